@@ -59,7 +59,7 @@ class Season(NamedTuple):
     cycle: str
     #: How many periods that usually is.
     length: int
-    #: Each period's place in it, from 0 to `size` - 1. Months and years have some to spare.
+    #: Each period's place in it, from 0 to `size` - 1. Months and years have more than periods.
     places: Whole
     size: int
 
@@ -133,10 +133,10 @@ class Timeline:
             length, rest = divmod(12, step * MONTHS[self.unit])
             found = [] if rest else [Season("year", length, whole.ticks // step % length, length)]
         elif self.unit not in CLOCK or (self.unit, step, len(slots)) == ("D", 7, 1):
-            # A week belongs to the year of its middle day.
+            # A week's place is the date of its middle day.
             days, weeks = (whole.ticks, 1) if self.unit == "D" else (whole.local() // DAY + 3, step)
-            places = (days - first_days(months_of(days) // 12 * 12)) // (7 * weeks)
-            found = [] if 52 % weeks else [Season("year", 52 // weeks, places, 52 // weeks + 1)]
+            places = np.minimum(days - first_days(months_of(days) // 12 * 12), 364)
+            found = [] if 52 % weeks else [Season("year", 52 // weeks, places, 365)]
         else:
             found = whole._seasons_of_the_clock()
         return [season for season in found if season.length > 1]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bplib.arrays import Array
-from bplib.forecasting.gaps import bridge
+from bplib.forecasting.gaps import bridge, pick
 from bplib.forecasting.pasts import REMEMBERED, Integers
 from readseries import Season
 
@@ -34,22 +34,19 @@ def rivals(
     values: Array, origins: Integers, steps: int, seasons: list[Season], season: int
 ) -> dict[str, Array]:
     """Each rule's forecasts, with a row an origin. Every season that has come round has a rule."""
-    width, rows = min(len(values), REMEMBERED), []
+    width = min(len(values), REMEMBERED)
     pasts = np.append(np.full(width, np.nan), values)[origins[:, None] + np.arange(width)]
     pasts = bridge(pasts, seasons[0].length if seasons else 1)
-    for origin, row in zip(origins, pasts, strict=True):
-        past = row[~np.isnan(row)]
-        rules = baselines(past, steps, season)
-        for _, length, places, size in seasons:
-            if length > len(values):
-                continue
-            # The latest value at the same place, such as the same day of the month.
-            recent = min(len(past), size + 1)
-            latest = np.full(size, np.nan)
-            latest[places[origin - recent : origin]] = past[-recent:]
-            same = latest[places[origin : origin + steps]]
-            counted = np.resize(past[-length:] if len(past) >= length else past[-1:], steps)
-            name = "seasonal naive" if length == season else f"seasonal naive ({length})"
-            rules[name] = np.where(np.isnan(same), counted, same)
-        rows.append(rules)
-    return {name: np.array([rules[name] for rules in rows]) for name in rows[0]}
+    rows = [baselines(past[~np.isnan(past)], steps, season) for past in pasts]
+    rules = {name: np.array([each[name] for each in rows]) for name in rows[0]}
+    for _, length, places, size in (each for each in seasons if each.length <= width):
+        # The latest value at the same place, such as the same day of the month; or else count back.
+        back, latest = np.arange(-min(length + 2, width), 0), np.full((len(pasts), size), np.nan)
+        held = places[np.maximum(origins[:, None] + back, 0)]
+        np.put_along_axis(latest, held, pasts[:, back], axis=1)
+        same = pick(latest, places[origins[:, None] + np.arange(steps)])
+        whole = np.isfinite(pasts[:, [-length]])
+        counted = np.where(whole, pasts[:, np.arange(steps) % length - length], pasts[:, -1:])
+        name = "seasonal naive" if length == season else f"seasonal naive ({length})"
+        rules[name] = np.where(np.isnan(same), counted, same)
+    return rules

@@ -16,23 +16,23 @@ import numpy as np
 
 from bplib.arrays import Array
 from bplib.forecasting.gaps import or_zero
-from bplib.forecasting.inputs import COMMON, INPUTS, LATEST, Reading, stretch
+from bplib.forecasting.inputs import COMMON, GUESSES, INPUTS, Reading, stretch
 from bplib.forecasting.laws import exact_continuations
 from bplib.forecasting.pasts import Case, Flags, Integers
-from bplib.forecasting.views import KINDS, clearest_season, names
+from bplib.forecasting.views import KINDS, names
 from bplib.network import Network
 from readseries import Season
 
-#: The network has an output for each of these quantiles of one step.
+#: The network gives these quantiles of one step.
 LEVELS = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
 MEDIAN = len(LEVELS) // 2
-SIZES = [INPUTS, 192, 128, 96, len(LEVELS)]
+SIZES = [INPUTS, 128, 96, 64, GUESSES + 1 + len(LEVELS)]
 #: The network's vector x, in NumPy's own format.
 WEIGHTS = files("bplib") / "data" / "forecaster.npy"
-#: A view's weight is the width of its intervals to the power of minus this.
+#: A view's weight is the width of its 80% interval to the power of minus this.
 TRUST = 6
-#: A past is smooth if its latest increases change by less than this share of their size.
-SMOOTH = 0.15
+#: A series with no noise would otherwise drive the scale to zero.
+LEAST_SCALE = 0.01
 #: So many series are read together, and so many rows go through the network together.
 BATCH, BLOCK = 8, 256
 
@@ -141,7 +141,7 @@ def _together(requests: Sequence[Request], network: Network) -> Iterator[Outlook
     laws = exact_continuations(reading.pasts, reading.views, reading.noise * reading.unit)
     exact, medians = ~np.isnan(laws[:, 0]), knots[..., [MEDIAN]]
     knots[exact] = np.where(asked, laws, np.nan)[exact, :, None]
-    season = np.array(lengths or [1])[clearest_season(reading.views)]
+    season = np.array(lengths or [1])[reading.views.clearest[reading.rivals[1]]]
     rows = slice(0)
     for values, _, origins, _, lowest, highest in requests:
         rows, lasts = slice(rows.stop, rows.stop + len(origins)), np.subtract(origins, 1)
@@ -152,34 +152,27 @@ def _together(requests: Sequence[Request], network: Network) -> Iterator[Outlook
         yield Outlook(*found, names(lengths), floors, highest, running)
 
 
-def view_quantiles(network: Network, reading: Reading) -> Array:
-    """By past, view, step and level, in the series' own units; NaN where there is none.
+def mix(outputs: Array, guesses: Array) -> tuple[Array, Array, Array]:
+    """The guesses' shares, a scale and the quantiles, with a column for each row of inputs.
 
-    The network is right to about a tenth of an increase, which is too coarse for a past as smooth
-    as a population's. So the increases of such a past are forecast too, added up, and weighed
-    against the past as it is. On rougher series that does harm.
+    A network that gave the quantiles outright would be right to about a tenth of a unit, which is
+    too coarse for a smooth series. A softmax can take one guess whole, and a scale can be tiny.
     """
-    pasts, quantiles = reading.pasts, _network_quantiles(network, reading)
-    values = pasts.values * pasts.scales[:, None]
-    latest = np.diff(pasts.values[:, -LATEST - 1 :])
-    smooth = np.abs(np.diff(latest)).sum(axis=1) < SMOOTH * np.abs(latest[:, 1:]).sum(axis=1)
-    if len(rows := np.flatnonzero(smooth)):
-        increases = [np.diff(values[k, -pasts.counts[k] :]) for k in rows]
-        cases = [Case(each, [], len(each), quantiles.shape[2]) for each in increases]
-        sums = _network_quantiles(network, Reading(cases)).cumsum(axis=2)
-        pair = np.hstack([quantiles[rows, :1], values[rows, -1, None, None, None] + sums])
-        quantiles[rows, 0] = (weigh(pair)[..., None] * pair).sum(axis=1)
-    return quantiles
+    shares = np.exp(outputs[:GUESSES] - outputs[:GUESSES].max(axis=0))
+    shares /= shares.sum(axis=0)
+    scale = LEAST_SCALE + np.exp(np.minimum(outputs[GUESSES], 50))
+    return shares, scale, (shares * guesses).sum(axis=0) + scale * outputs[GUESSES + 1 :]
 
 
-def _network_quantiles(network: Network, reading: Reading) -> Array:
+def view_quantiles(network: Network, reading: Reading) -> Array:
+    """By past, view, step and level, in the series' own units; NaN where there is none."""
     pasts, views = reading.pasts, reading.views
     view, step = np.nonzero(np.arange(pasts.steps.max()) < pasts.steps[views.past, None])
     (W, *weights), (b, *biases) = network.weights, network.biases
     # The steps of a view share most of their inputs, and so most of the first layer's work.
     # A season that the series lacks has inputs of zero, which are left out.
     shared = reading.common @ W[:, : reading.common.shape[1]].T + b
-    own, outputs = reading.of_steps(view, step), np.empty((len(view), len(LEVELS)))
+    own, outputs = reading.of_steps(view, step), np.empty((len(LEVELS), len(view)))
     for first in range(0, len(view), BLOCK):
         rows = slice(first, first + BLOCK)
         n = own[rows] @ W[:, COMMON : COMMON + own.shape[1]].T
@@ -187,9 +180,9 @@ def _network_quantiles(network: Network, reading: Reading) -> Array:
         for weight, bias in zip(weights, biases, strict=True):
             n = np.maximum(n, 0, out=n) @ weight.T
             n += bias
-        outputs[rows] = n
+        *_, outputs[:, rows] = mix(n.T, own[rows, :GUESSES].T)
     # Nothing in the loss stops two quantiles from crossing. Sorting never makes them worse.
-    ahead = reading.last[view] + reading.units(view, step) * stretch(np.sort(outputs).T)
+    ahead = reading.last[view] + reading.units(view, step) * stretch(np.sort(outputs, axis=0))
     ahead = (ahead * views.factors[view, step] + views.terms[view, step]) * pasts.scales[
         views.past[view]
     ]
@@ -201,7 +194,7 @@ def _network_quantiles(network: Network, reading: Reading) -> Array:
 
 def weigh(quantiles: Array) -> Array:
     """Each view's share of each step. A view that is absent has none."""
-    widths = (quantiles[..., -3:] - quantiles[..., :3]).sum(axis=-1) + np.finfo(float).tiny
+    widths = quantiles[..., -2] - quantiles[..., 1] + np.finfo(float).tiny
     weights = or_zero(np.fmin.reduce(widths, axis=1, keepdims=True) / widths) ** TRUST  # (21.6)
     shares: Array = weights / weights.sum(axis=1, keepdims=True)
     return shares

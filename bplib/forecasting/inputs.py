@@ -6,23 +6,32 @@ import numpy as np
 
 from bplib.arrays import Array
 from bplib.forecasting.gaps import known_mean, known_median, or_zero, pick
+from bplib.forecasting.guesses import (
+    MEDIAN_SPANS,
+    SPANS,
+    line_or_jump,
+    simple_lines,
+    span_means,
+    span_medians,
+    summaries,
+)
 from bplib.forecasting.laws import autoregression
 from bplib.forecasting.pasts import Case, Grid, Integers, line_up
 from bplib.forecasting.views import KINDS, views_of
 
 #: The network reads this many of the latest increases one by one.
 LATEST = 12
-#: It reads the rest as means over the latest 2, 3, 4, … periods: the older, the less detail.
-SPANS = np.array([2, 3, 4, 6, 9, 13, 20, 30, 45, 70, 120, 300])
-#: And as medians over these, which a stray value does not move.
-MEDIAN_SPANS = np.array([3, 7, 15, 40])
-#: An increase's weight in the unit, relative to the next. The last 30 or so count most.
-FADING = 0.97
+#: It reads how far simple rules have missed over these numbers of periods.
+LAGS = 2, 6, 14, 40
+#: The unit is a fading mean of the increases' sizes, in which at least so many count.
+MEMORY = 33
 #: It has inputs for so many seasons, and reads so many repeats of each at up to so many places.
 SEASONS, REPEATS, PLACES = 3, 4, 32
 #: The first inputs describe the view, and the others the step. Each season adds some to both.
-COMMON = 112 + SEASONS * 16
-INPUTS = COMMON + 16 + SEASONS * 13
+COMMON = 129 + SEASONS * 16
+#: The first of the step's are simple forecasts of it, which the network mixes.
+GUESSES = 28
+INPUTS = COMMON + GUESSES + 6 + SEASONS * 13
 
 
 def squash(x: Array) -> Array:
@@ -52,7 +61,9 @@ class Reading:
         self.counts, self.last = pasts.counts[views.past], views.values[:, -1]
         recent = views.values[:, -SPANS[-1] - 1 :] - self.last[:, None]
         increases = np.diff(recent)[:, ::-1]  # the newest first
-        fading = FADING ** np.arange(increases.shape[1])
+        # For hours the unit must remember a week, or a closed weekend would shrink it to nothing.
+        memory = max([MEMORY, *(season.length for season in cases[0].seasons[:2])])
+        fading = (1 - 1 / memory) ** np.arange(increases.shape[1])
         sizes, total = or_zero(np.abs(increases)), np.isfinite(increases) @ fading
         # The mean of the roots keeps one jump from making all the other moves look like nothing.
         own = np.sqrt(sizes @ fading / total) * (np.sqrt(sizes) @ fading / total)
@@ -60,14 +71,18 @@ class Reading:
         plain = np.maximum(own[: len(cases)], 1e-6 * pasts.extents + 1e-100)[views.past]
         self.unit = np.maximum(own, np.where(views.number, 0.02, 1) * plain)
         recent, increases = recent / self.unit[:, None], increases / self.unit[:, None]
-        self.power, self.mean = _power(recent), known_mean(recent[:, -60:])
-        self.slopes = _means(increases)[:, [3, 7, -1]]
+        self.power, heights = _power(recent), recent[:, ::-1]
+        levels, slopes = summaries(heights), summaries(increases)
+        fitted, misses, since = line_or_jump(heights[:, :60])
+        self.lines = np.hstack([simple_lines(levels, slopes, increases[:, 0], self.counts), fitted])
+        line, jump = _log(misses)
         self.formula, self.noise = autoregression(recent, pasts.steps.max())
         # Of each kind, the view of the same past with the most seasons taken out.
         self.rivals = np.tile(np.arange(len(cases)), (3, 1))
         for rivals, rows in zip(self.rivals[1:], (views.kind == 0, views.kind == 2), strict=True):
             np.maximum.at(rivals, views.past[rows], np.flatnonzero(rows))
         general = [
+            *(line, jump, squash(5 * (line - jump)), np.log(since / 10), squash(10 * fitted[1, 0])),
             *(4 * (self.power[self.rivals[:, views.past]] - self.power)),
             4 * (self.power - 0.6),
             np.log(self.counts / 30),
@@ -81,7 +96,8 @@ class Reading:
         self.levels = [levels for _, levels in seasons]
         general += [inputs for inputs, _ in seasons]
         #: A row for each view: the inputs that all of its steps share.
-        self.common = np.column_stack([_moves(recent, increases, self.power), *general])
+        moves = _moves(increases, heights, levels, self.power)
+        self.common = np.column_stack([squash(slopes), squash(increases[:, 0]), *moves, *general])
 
     def units(self, view: Integers, step: Integers) -> Array:
         """The unit of the change from the last value, for pairs of a view and a step from 0."""
@@ -102,15 +118,15 @@ class Reading:
         )
         rivals = np.vstack([rivals, rivals[1:]])
         others = levels * views.factors[rivals, step] + views.terms[rivals, step]
+        starts, slopes = self.lines[..., view]
         changes = [
-            *(((others - views.terms[view, step]) / factors - last) / units),
+            *((starts + slopes * ahead) / growth),
             self.formula[view, step] / growth,
-            self.mean[view] / growth,
-            *(self.slopes[view].T * ahead / growth),
-            (self.views.terms[view, step] + last * (factors - 1)) / units,
+            *(((others - views.terms[view, step]) / factors - last) / units),
+            (views.terms[view, step] + last * (factors - 1)) / units,  # the pattern's effect
         ]
-        columns = [np.log(ahead / 6), 2 / ahead, np.log(ahead / self.counts[view]) / 2 + 1]
-        columns += [np.log(growth), np.log(factors), *squash(np.array(changes))]
+        columns = [*squash(np.array(changes)), np.log(growth), np.log(factors)]
+        columns += [np.log(ahead / 6), 2 / ahead, np.log(ahead / self.counts[view]) / 2 + 1]
         for grid, levels in zip(self.pasts.grids, self.levels, strict=True):
             columns += list(self._at_place(grid, levels[view].T, view, step, units))
         return np.array(columns).T
@@ -169,31 +185,36 @@ class Reading:
         return or_zero(inputs * (self.counts[view] > grid.length))
 
 
-def _moves(recent: Array, increases: Array, power: Array) -> Array:
-    """How each view has moved, from its heights above its last value and from its increases."""
+def _moves(increases: Array, heights: Array, levels: Array, power: Array) -> list[Array]:
+    """How each view has moved, from its increases and its heights above its last value."""
     increases = np.hstack([increases, np.full((len(increases), LATEST), np.nan)])
-    heights, sizes = increases.cumsum(axis=1), np.abs(increases)
+    sizes = np.abs(increases)
     counts, power = np.isfinite(sizes).sum(axis=1, keepdims=True), power[:, None]
+    window, known = increases[:, :60], np.minimum(counts, 60)
     signed = [
-        or_zero(increases[:, :LATEST]) / 2,
-        _means(increases),
-        _means(heights) / np.minimum(SPANS, counts) ** power,
-        _medians(increases),
-        _medians(heights) / np.minimum(MEDIAN_SPANS, counts) ** power,
+        or_zero(increases[:, 1:LATEST]) / 2,
+        levels / np.minimum(np.append(SPANS, MEDIAN_SPANS), counts) ** power,
+        np.nanmin(heights[:, :60], axis=1, keepdims=True) / known**power,
     ]
     # Each of the others is far below the first for one kind of series.
     positive = [
-        _means(sizes),
-        _means(np.sqrt(sizes)) ** 2,  # one that moves mostly in a few jumps
-        _means(np.abs(increases[:, 1:] - increases[:, :-1])),  # one that is smooth
-        _means(np.abs(increases[:, 1:] + increases[:, :-1])) / 2,  # one that takes each move back
-        _medians(sizes),
+        span_means(sizes),
+        span_means(np.sqrt(sizes)) ** 2,  # one that moves mostly in a few jumps
+        span_means(np.abs(increases[:, 1:] - increases[:, :-1])),  # one that is smooth
+        span_means(np.abs(increases[:, 1:] + increases[:, :-1]))
+        / 2,  # one that takes each move back
+        span_medians(sizes),
     ]
-    window, known = increases[:, :60], np.minimum(counts, 60)
-    at_least = recent[:, -60:] < np.nanmin(recent, axis=1, keepdims=True) + 1e-6
+    for lag in LAGS:
+        # How far the last value would have missed, the drift, and the last change over that lag.
+        coarse = heights[:, : 20 * lag : (lag + 1) // 2]
+        changes = coarse[:, :-2] - coarse[:, 2:]
+        misses = changes, changes - known_mean(changes)[:, None], changes[:, :-2] - changes[:, 2:]
+        sizes = np.column_stack([known_mean(np.abs(each)) for each in misses]) / lag**0.5
+        positive.append(np.where(np.isnan(sizes), 1, sizes))
+    at_least = heights[:, :60] < np.nanmin(heights, axis=1, keepdims=True) + 1e-6
     shares = np.column_stack([each.sum(1) for each in (window > 1e-6, window < -1e-6, at_least)])
-    signed.append(np.nanmin(recent[:, -60:], axis=1, keepdims=True) / known**power)
-    return np.hstack([squash(np.hstack(signed)), _log(np.hstack(positive)), 3 * shares / known - 1])
+    return [squash(np.hstack(signed)), _log(np.hstack(positive)), 3 * shares / known - 1]
 
 
 def _power(heights: Array) -> Array:
@@ -205,18 +226,6 @@ def _power(heights: Array) -> Array:
     extent = 4 * known_mean(np.abs(heights - known_mean(heights)[:, None])) + 1  # a line's range
     power: Array = np.clip(np.log(extent) / np.log(np.isfinite(heights).sum(axis=1)), 0.2, 1)
     return power
-
-
-def _means(newest_first: Array) -> Array:
-    """Over each of SPANS, or over all that there is."""
-    within = (np.arange(newest_first.shape[1])[:, None] < SPANS).astype(float)
-    counts = np.isfinite(newest_first).sum(axis=1, keepdims=True)
-    means: Array = or_zero(newest_first) @ within / np.minimum(SPANS, counts)
-    return means
-
-
-def _medians(newest_first: Array) -> Array:
-    return np.column_stack([known_median(newest_first[:, :span]) for span in MEDIAN_SPANS])
 
 
 def _alike(repeats: Array) -> Array:

@@ -87,15 +87,20 @@ def line_up(cases: Sequence[Case]) -> Pasts:
 
 
 def _grid(season: Season, places: Integers, counts: Integers, width: int) -> Grid:
-    """A place may be skipped or taken twice: 29 February, or an hour when the clocks change."""
+    """A place may be skipped or taken twice: 29 February, or an hour when the clocks change.
+
+    A week's place is its date, and it is matched with the nearest week of each earlier year.
+    """
     size, repeats = season.size, min(width // season.length + 3, REPEATS)
     begins_again = np.diff(places[:, :width], prepend=0) <= -size / 2
-    clock = places[:, :width] + size * begins_again.cumsum(axis=1)
-    ages = np.maximum(clock[:, -1:] - clock, 0)
+    together = size // season.length
+    held, behind = -(-size // together), places[:, width - 1, None] - places + together // 2
+    turns = begins_again[:, ::-1].cumsum(axis=1)[:, ::-1] - begins_again
+    ages = np.maximum(behind[:, :width] + size * turns, 0)
     rows, known = np.nonzero(
         (np.arange(width) >= width - counts[:, None]) & (ages < repeats * size)
     )
-    periods = np.zeros((len(places), repeats * size), np.intp)
-    periods[rows, ages[rows, known]] = known
-    behind = (places[:, width - 1, None] - places) % size
-    return Grid(season.length, periods.reshape(-1, repeats, size), behind)
+    repeat, place = np.divmod(ages[rows, known], size)
+    periods = np.zeros((len(places), repeats, held), np.intp)
+    periods[rows, repeat, place // together] = known
+    return Grid(season.length, periods, behind % size // together)

@@ -59,6 +59,7 @@ def _above_the_noise(patterns: Array, noise: Array) -> Array:
 
 
 def _less_slope(values: Array, periods: Integers) -> Array:
+    periods = periods[..., :: -(-periods.shape[2] // 32)]  # a sample of the places is enough
     slopes = np.diff(pick(values, periods), axis=1) / np.minimum(np.diff(periods, axis=1), -1)
     slope = or_zero(known_median(slopes.reshape(len(values), -1)))
     level: Array = values - values[:, -1:] - slope[:, None] * np.arange(1 - values.shape[1], 1)
@@ -117,6 +118,9 @@ class Views(NamedTuple):
     #: At each step, a forecast of the view times `factors` plus `terms` is one of the series.
     factors: Array
     terms: Array
+    #: For an added view, the last season whose pattern was most of what was left, or else the
+    #: first. It is for telling the reader, and no forecast depends on it.
+    clearest: Integers
 
     @property
     def depth(self) -> Integers:
@@ -133,37 +137,30 @@ def views_of(pasts: Pasts) -> Views:
     return Views(*map(np.concatenate, zip(*_each_view(pasts), strict=True)))
 
 
-def clearest_season(views: Views) -> Integers:
-    """For each past, the last season whose pattern is most of what was left, or else the first.
-
-    It is for telling the reader, and no forecast depends on it.
-    """
-    rows = np.flatnonzero(views.kind == 0)
-    spreads = np.full((views.past.max() + 1, views.depth.max() + 1), np.nan)
-    spreads[views.past[rows], views.depth[rows] - 1] = np.nanstd(views.values[rows], axis=1)
-    clear = spreads[:, 1:] < 0.6 * spreads[:, :-1]
-    return np.asarray(np.max(clear * np.arange(1, spreads.shape[1]), axis=1, initial=0))
-
-
 def _each_view(pasts: Pasts) -> Iterator[Views]:
     rows, width = np.arange(len(pasts.values)), pasts.values.shape[1]
     nothing = np.zeros((len(rows), pasts.steps.max()))
-    yield Views(rows, 0 * rows, pasts.values, nothing + 1, nothing)
+    yield Views(rows, 0 * rows, pasts.values, nothing + 1, nothing, 0 * rows)
     positive = ~(pasts.values <= 0).any(axis=1)
     for k, kind in enumerate(KINDS):
         own = rows[positive] if kind.multiplies else rows
         values = np.log(pasts.values[own]) if kind.multiplies else pasts.values
-        ahead = nothing[own]
+        ahead, clearest = nothing[own], 0 * rows
+        fewest = [fewest_for(grid.length, kind.repeats) for grid in pasts.grids] + [np.inf]
         for depth, (length, periods, places) in enumerate(pasts.grids):
-            enough = pasts.counts[own] >= fewest_for(length, kind.repeats)
+            enough = pasts.counts[own] >= fewest[depth]
             if not enough.any():
                 break
-            own, values, ahead = own[enough], values[enough], ahead[enough]
+            own, before, ahead = own[enough], values[enough], ahead[enough]
             grid = Grid(length, periods[own], places[own])
-            effects = pick(kind.pattern(values, grid), grid.places)
-            values, ahead = values - effects[:, :width], ahead + effects[:, width:]
-            number = np.full(len(own), 1 + depth * len(KINDS) + k)
+            effects = pick(kind.pattern(before, grid), grid.places)
+            values, ahead = before - effects[:, :width], ahead + effects[:, width:]
+            if depth and not k:
+                clearest[own[np.nanstd(values, axis=1) < 0.6 * np.nanstd(before, axis=1)]] = depth
+            # Views between the first and the fullest would cost time, and gain nothing.
+            kept = (depth == 0) | (pasts.counts[own] < fewest[depth + 1])
+            view, effects, past = values[kept], ahead[kept], own[kept]
+            parts = view, nothing[past] + 1, effects
             if kind.multiplies:
-                yield Views(own, number, np.exp(values), np.exp(ahead), nothing[own])
-            else:
-                yield Views(own, number, values, nothing[own] + 1, ahead)
+                parts = np.exp(view), np.exp(effects), nothing[past]
+            yield Views(past, 0 * past + 1 + depth * len(KINDS) + k, *parts, clearest[past])

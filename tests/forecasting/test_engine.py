@@ -1,14 +1,17 @@
 """The views, their weights and the exact laws, below `forecast`."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from bplib.forecasting.engine import LEVELS, Request, outlooks, shipped_network, view_quantiles
-from bplib.forecasting.inputs import COMMON, INPUTS, Reading, stretch
+from bplib.forecasting.baselines import baselines
+from bplib.forecasting.engine import LEVELS, Request, mix, outlooks, shipped_network, view_quantiles
+from bplib.forecasting.inputs import COMMON, GUESSES, INPUTS, Reading, stretch
 from bplib.forecasting.laws import autoregression
-from bplib.forecasting.pasts import Case, by_position
+from bplib.forecasting.pasts import Case, by_position, line_up
 from readseries import Timeline
+from readseries.given import as_series
 
 RNG = np.random.default_rng(0)
 MONTHS = np.array([10.0, 12, 20, 30, 45, 60, 70, 65, 40, 25, 14, 11])
@@ -47,8 +50,30 @@ def test_the_shared_first_layer_gives_what_the_plain_network_does():
     rows[:, : reading.common.shape[1]] = reading.common[0]
     rows[:, COMMON : COMMON + own.shape[1]] = own
     units = reading.units(0 * steps, steps) * reading.pasts.scales
-    expected = NOISY[-1] + units[:, None] * stretch(np.sort(shipped_network().predict(rows)))
+    *_, quantiles = mix(shipped_network().predict(rows).T, own[:, :GUESSES].T)
+    expected = NOISY[-1] + units[:, None] * stretch(np.sort(quantiles.T))
     assert_allclose(view_quantiles(shipped_network(), reading)[0, 0], expected)
+
+
+@pytest.mark.parametrize("length", [7, 45, 200])
+def test_the_guesses_include_the_simple_rules_and_the_fits_by_least_squares(length):
+    past = np.random.default_rng(length).normal(size=length) + 9 * (np.arange(length) > length - 5)
+    reading, steps = Reading([Case(past, [], length, 3)]), np.arange(3)
+    changes = stretch(reading.of_steps(0 * steps, steps)[:, :GUESSES].T)
+    guesses = past[-1] + changes * reading.units(0 * steps, steps) * reading.pasts.scales
+    recent, rules = past[-60:], baselines(past, 3)
+    line = np.polyval(np.polyfit(np.arange(-len(recent), 0), recent, 1), steps)
+    for expected in rules["naive"], rules["drift"], rules["last increase"], line, past[-4:].mean():
+        assert np.abs(guesses - expected).max(axis=1).min() < 1e-9
+
+
+def test_a_week_is_matched_with_the_nearest_date_of_each_earlier_year():
+    weeks = pd.date_range("2015-03-02", periods=420, freq="7D")
+    seasons = as_series(pd.Series(0.0, weeks), "weeks").timeline.seasons()
+    [grid] = line_up([Case(np.zeros(420), seasons, 400, 20)]).grids
+    for years, periods in enumerate(grid.periods[0, :7], start=1):
+        matched = weeks[periods[grid.places[0, -20:]] - 1]
+        assert np.abs((weeks[400:] - pd.DateOffset(years=years) - matched).days).max() <= 5
 
 
 def test_three_seasons_fill_every_input():

@@ -63,9 +63,9 @@ def test_months_quarters_and_weeks_of_the_year():
     quarters = pd.period_range("2019Q3", periods=99, freq="Q")
     assert places(quarters) == {("year", 4): list(quarters.quarter - 1)}
     mondays = pd.date_range("2019-05-06", periods=200, freq="7D")
-    expected = {("year", 52): list(mondays.isocalendar().week - 1)}
+    expected = {("year", 52): list(np.minimum(mondays.shift(3, "D").day_of_year - 1, 364))}
     assert places(mondays.strftime("%G-W%V")) == places(mondays.to_period("W")) == expected
-    assert places(mondays) == {("year", 52): list((mondays.day_of_year - 1) // 7)}
+    assert places(mondays) == {("year", 52): list(np.minimum(mondays.day_of_year - 1, 364))}
 
 
 @pytest.mark.parametrize(

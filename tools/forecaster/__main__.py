@@ -6,41 +6,57 @@ from time import process_time
 
 import numpy as np
 
-from bplib import Adam, Network, Pinball, train
-from bplib.arrays import Array
-from bplib.forecasting.engine import LEVELS, SIZES, WEIGHTS
+from bplib import Adam, Network, train
+from bplib.forecasting.engine import SIZES, WEIGHTS
 from bplib.optimize import cosine_schedule
 from tools.forecaster.examples import assemble
+from tools.forecaster.loss import MixedPinball
 
-# With many more epochs the network learns the few real series by heart, and forecasts others worse.
-ROWS, EPOCHS, BATCH, RATE, WEIGHT_DECAY = 3_000_000, 6, 512, 0.002, 0.15
+#: Each round makes new rows, and goes through them so many times.
+ROUNDS, ROWS, EPOCHS = 9, 1_000_000, 2
+BATCH, RATE, WEIGHT_DECAY = 512, 0.003, 0.04
+#: Noise in the inputs keeps the network from learning the few real series by heart.
+BLUR = 0.1
 
 
-def learn(inputs: Array, targets: Array, epochs: int, seed: int) -> Network:
-    updates = epochs * math.ceil(len(inputs) / BATCH)
-    schedule = cosine_schedule(updates, warmup=updates // 20)
-    return train(
-        Network.random(SIZES, "relu", seed=seed),
-        inputs,
-        targets,
-        Adam(RATE, schedule=schedule, weight_decay=WEIGHT_DECAY),
-        loss=Pinball(LEVELS),
-        batch_size=BATCH,
-        epochs=epochs,
-        seed=seed,
-        on_interrupt="raise",  # a half-trained network must not pass for a forecaster
-    ).network
+def learn(rounds: int, rows: int, seed: int) -> Network:
+    start = Network.random(SIZES, "relu", seed=seed, init="he")
+    # Small outputs begin by trusting all the guesses alike.
+    network = Network([*start.weights[:-1], start.weights[-1] / 10], start.biases, "relu")
+    network = teach(network, rounds, rows, RATE, BLUR, seed)
+    # A gentle last round lets it read the inputs as sharply as it will get them.
+    return teach(network, 1, rows, RATE / 10, 0, seed + 100)
+
+
+def teach(network: Network, rounds: int, rows: int, rate: float, blur: float, seed: int) -> Network:
+    rng, updates = np.random.default_rng(seed), EPOCHS * math.ceil(rows / BATCH)
+    cosine = cosine_schedule(rounds * updates, warmup=rounds * updates // 20)
+    for done in range(0, rounds * updates, updates):
+        # Adam begins again in each round, and its first steps are wild.
+        def schedule(k: int, done: int = done) -> float:
+            return cosine(done + k) * min(k / 50, 1)
+
+        run = train(
+            network,
+            *assemble(rng, rows, blur),
+            Adam(rate, schedule=schedule, weight_decay=WEIGHT_DECAY),
+            loss=MixedPinball(),
+            batch_size=BATCH,
+            epochs=EPOCHS,
+            seed=seed,
+            on_interrupt="raise",  # a half-trained network must not pass for a forecaster
+        )
+        network = run.network
+        print(f"The loss is {run.losses[-1]:.5f}, after {process_time():.0f} s of CPU time.")
+    return network
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    seed = parser.parse_args().seed
-    inputs, targets = assemble(ROWS, seed)
-    print(f"Made {len(inputs):,} rows in {process_time():.0f} s of CPU time.", flush=True)
-    network = learn(inputs, targets, EPOCHS, seed)
+    network = learn(ROUNDS, ROWS, parser.parse_args().seed)
     np.save(str(WEIGHTS), network.x.astype(np.float32))
-    print(f"Wrote {network} to {WEIGHTS}, after {process_time():.0f} s in all.")
+    print(f"Wrote {network} to {WEIGHTS}.")
 
 
 if __name__ == "__main__":
