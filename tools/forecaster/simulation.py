@@ -144,7 +144,9 @@ def timetable(rng: Generator, frame: Frame) -> Array:
     # The busy periods are the noisy ones, and the quietest may have nothing at all.
     busy = shape - shape.min() + maybe(rng, 0.8) * between(rng, 0.05, 10)
     values: Array = busy * np.exp(np.clip((level + noise) / (1 + busy.mean()), -4, 4))
-    return 1.0 * rng.poisson(between(rng, 5, 500) * values) if maybe(rng, 0.3) else values
+    if maybe(rng, 0.3):
+        values = np.asarray(rng.poisson(between(rng, 5, 500) * values), float)
+    return values
 
 
 def office(rng: Generator, frame: Frame) -> Array:
