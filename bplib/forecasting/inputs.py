@@ -30,8 +30,8 @@ SEASONS, REPEATS, PLACES = 3, 4, 32
 #: The first inputs describe the view, and the others the step. Each season adds some to both.
 COMMON = 129 + SEASONS * 16
 #: The first of the step's are simple forecasts of it, which the network mixes.
-GUESSES = 28
-INPUTS = COMMON + GUESSES + 6 + SEASONS * 13
+GUESSES = 28 + SEASONS * 3
+INPUTS = COMMON + GUESSES + 6 + SEASONS * 10
 
 
 def squash(x: Array) -> Array:
@@ -65,8 +65,9 @@ class Reading:
         memory = max([MEMORY, *(season.length for season in cases[0].seasons[:2])])
         fading = (1 - 1 / memory) ** np.arange(increases.shape[1])
         sizes, total = or_zero(np.abs(increases)), np.isfinite(increases) @ fading
-        # The mean of the roots keeps one jump from making all the other moves look like nothing.
-        own = np.sqrt(sizes @ fading / total) * (np.sqrt(sizes) @ fading / total)
+        own, median = sizes @ fading / total, views.kind == 2
+        # A spike has no say in the median view's pattern. A mean of roots keeps it out of the unit.
+        own[median] = (np.sqrt(sizes[median]) @ fading / total[median]) ** 2
         # A view that has lately stood still may yet move as the series has.
         plain = np.maximum(own[: len(cases)], 1e-6 * pasts.extents + 1e-100)[views.past]
         self.unit = np.maximum(own, np.where(views.number, 0.02, 1) * plain)
@@ -123,13 +124,15 @@ class Reading:
             *((starts + slopes * ahead) / growth),
             self.formula[view, step] / growth,
             *(((others - views.terms[view, step]) / factors - last) / units),
-            (views.terms[view, step] + last * (factors - 1)) / units,  # the pattern's effect
         ]
-        columns = [*squash(np.array(changes)), np.log(growth), np.log(factors)]
-        columns += [np.log(ahead / 6), 2 / ahead, np.log(ahead / self.counts[view]) / 2 + 1]
-        for grid, levels in zip(self.pasts.grids, self.levels, strict=True):
-            columns += list(self._at_place(grid, levels[view].T, view, step, units))
-        return np.array(columns).T
+        effect = squash((views.terms[view, step] + last * (factors - 1)) / units)  # the pattern's
+        columns = [effect, np.log(growth), np.log(factors), np.log(ahead / 6), 2 / ahead]
+        columns += [np.log(ahead / self.counts[view]) / 2 + 1]
+        repeated = np.zeros((SEASONS, 3, len(view)))
+        for k, (grid, levels) in enumerate(zip(self.pasts.grids, self.levels, strict=True)):
+            inputs = self._at_place(grid, levels[view].T, view, step, units)
+            repeated[k], columns = inputs[:3], [*columns, *inputs[3:]]
+        return np.array([*squash(np.array(changes)), *np.concatenate(repeated), *columns]).T
 
     def _season(self, grid: Grid, depth: int) -> tuple[Array, Array]:
         """Inputs that say how alike the latest repeats of a season are; and each one's median."""
@@ -158,7 +161,10 @@ class Reading:
     def _at_place(
         self, grid: Grid, levels: Array, view: Integers, step: Integers, units: Array
     ) -> Array:
-        """What the view did at the step's place, and beside it, in each of the latest repeats."""
+        """What the view did at the step's place, and beside it, in each of the latest repeats.
+
+        The first three rows are guesses: that it will do the same again.
+        """
         values, past = self.views.values, self.views.past[view]
         place = grid.places[past, values.shape[1] + step]
         _, held, size = grid.periods.shape
@@ -172,11 +178,11 @@ class Reading:
         above = here - levels
         usual = known_mean(above, axis=0)
         changes = [
-            *above,
-            known_median(above, axis=0),
             here[0],
             known_median(here[:3], axis=0),
             *(here[:2] - now[1:3]),  # what followed this moment
+            *above,
+            known_median(above, axis=0),
             known_mean(before - levels, axis=0),
             known_mean(after - levels, axis=0),
         ]

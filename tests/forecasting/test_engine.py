@@ -67,6 +67,14 @@ def test_the_guesses_include_the_simple_rules_and_the_fits_by_least_squares(leng
         assert np.abs(guesses - expected).max(axis=1).min() < 1e-9
 
 
+def test_the_guesses_include_the_last_season_and_what_followed_this_moment_in_it():
+    reading, steps = Reading([Case(NOISY, by_position(12, 65), 60, 5)]), np.arange(5)
+    changes = stretch(reading.of_steps(0 * steps, steps)[:, :GUESSES].T)
+    guesses = NOISY[-1] + changes * reading.units(0 * steps, steps) * reading.pasts.scales
+    for expected in NOISY[48:53], NOISY[48:53] + NOISY[59] - NOISY[47]:
+        assert np.abs(guesses - expected).max(axis=1).min() < 1e-9
+
+
 def test_a_week_is_matched_with_the_nearest_date_of_each_earlier_year():
     weeks = pd.date_range("2015-03-02", periods=420, freq="7D")
     seasons = as_series(pd.Series(0.0, weeks), "weeks").timeline.seasons()

@@ -252,7 +252,6 @@ def test_intervals_of_any_level_nest_around_one_forecast():
     assert_allclose(results[0].lower, results[-1].values, atol=1e-3)
 
 
-@pytest.mark.xfail(strict=True, reason="it takes a chance dip for a trend, and ends 0.79 too low")
 def test_the_longest_horizon_stays_near_noise():
     result = forecast(np.random.default_rng(0).normal(size=500), 400)
     assert np.abs(result.values).max() < 0.7

@@ -147,10 +147,7 @@ def test_spare_parts():
     assert 8 < from_file("spare_parts", 12).means.sum() < 28
 
 
-TOO_HIGH = pytest.mark.xfail(strict=True, reason="seven quantiles are too few: it is 30% too high")
-
-
-@pytest.mark.parametrize("chance", [pytest.param(0.1, marks=TOO_HIGH), 0.25, 0.5])
+@pytest.mark.parametrize("chance", [0.1, 0.25, 0.5])
 def test_the_means_of_rare_sales_add_up(chance):
     rng = np.random.default_rng(0)
     sales = (rng.random((20, 60)) < chance) * rng.integers(1, 8, (20, 60))

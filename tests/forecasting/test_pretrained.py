@@ -11,7 +11,7 @@ from bplib.forecasting.inputs import GUESSES
 from bplib.forecasting.pasts import by_position
 from bplib.optimize import cosine_schedule
 from tools.forecaster.__main__ import learn
-from tools.forecaster.examples import assemble, calendar, competition
+from tools.forecaster.examples import HARD, assemble, calendar, competition, examples, simulated
 from tools.forecaster.loss import MixedPinball
 from tools.forecaster.patterns import Frame
 from tools.forecaster.simulation import KINDS, simulate
@@ -44,8 +44,15 @@ def test_each_kind_is_finite_and_follows_its_seed(kind, season):
         assert first.shape == (30,) and np.isfinite(first).all() and np.all(first == second)
 
 
+@pytest.mark.parametrize("recipe", HARD)
+def test_each_hard_recipe_gives_finite_rows(recipe):
+    rng = np.random.default_rng(0)
+    inputs, targets = examples(rng, simulated(rng, recipe), near=0.3)
+    assert len(targets) and np.isfinite(inputs).all() and np.isfinite(targets).all()
+
+
 def test_the_recipe_follows_its_seed_and_lowers_the_loss():
-    (inputs, targets), (again, _) = (assemble(np.random.default_rng(1), 2000, 0) for _ in range(2))
+    (inputs, targets), (again, _) = (assemble(np.random.default_rng(k), 2000, 0, 1) for k in (1, 1))
     assert_array_equal(inputs, again)
     untrained, trained = (
         MixedPinball().total(network.predict(inputs).T, targets.T)

@@ -13,8 +13,8 @@ from tools.forecaster.examples import assemble
 from tools.forecaster.loss import MixedPinball
 
 #: Each round makes new rows, and goes through them so many times.
-ROUNDS, ROWS, EPOCHS = 9, 1_000_000, 2
-BATCH, RATE, WEIGHT_DECAY = 512, 0.003, 0.04
+ROUNDS, ROWS, EPOCHS = 19, 1_000_000, 2
+BATCH, RATE, WEIGHT_DECAY = 512, 0.003, 0.08
 #: Noise in the inputs keeps the network from learning the few real series by heart.
 BLUR = 0.1
 
@@ -23,12 +23,14 @@ def learn(rounds: int, rows: int, seed: int) -> Network:
     start = Network.random(SIZES, "relu", seed=seed, init="he")
     # Small outputs begin by trusting all the guesses alike.
     network = Network([*start.weights[:-1], start.weights[-1] / 10], start.biases, "relu")
-    network = teach(network, rounds, rows, RATE, BLUR, seed)
-    # A gentle last round lets it read the inputs as sharply as it will get them.
-    return teach(network, 1, rows, RATE / 10, 0, seed + 100)
+    network = teach(network, rounds, rows, RATE, seed, blur=BLUR, hard=0.55)
+    # Gentle last rounds dwell on the hard series, with the inputs as sharp as it will get them.
+    return teach(network, 2, rows, RATE / 6, seed + 100, blur=0, hard=1.5)
 
 
-def teach(network: Network, rounds: int, rows: int, rate: float, blur: float, seed: int) -> Network:
+def teach(
+    network: Network, rounds: int, rows: int, rate: float, seed: int, blur: float, hard: float
+) -> Network:
     rng, updates = np.random.default_rng(seed), EPOCHS * math.ceil(rows / BATCH)
     cosine = cosine_schedule(rounds * updates, warmup=rounds * updates // 20)
     for done in range(0, rounds * updates, updates):
@@ -38,7 +40,7 @@ def teach(network: Network, rounds: int, rows: int, rate: float, blur: float, se
 
         run = train(
             network,
-            *assemble(rng, rows, blur),
+            *assemble(rng, rows, blur, hard),
             Adam(rate, schedule=schedule, weight_decay=WEIGHT_DECAY),
             loss=MixedPinball(),
             batch_size=BATCH,

@@ -25,13 +25,6 @@ def wander(rng: Generator, length: int, memory: float) -> Array:
     return echo(pushes, kept)
 
 
-def swings(rng: Generator, length: int, period: float) -> Array:
-    """A curve of size 1 in which a boom is followed by a slump, like the business cycle."""
-    turns = np.arange(1, min(3 * period, length)) / period
-    wave = np.exp(-between(rng, 1, 4) * turns) * np.sin(2 * np.pi * turns)
-    return np.convolve(shocks(rng, length + len(wave) - 1), wave / np.linalg.norm(wave), "valid")
-
-
 def echo(pushes: Array, kept: float) -> Array:
     """Each value is `kept` times the one before, plus a push. The size stays that of the pushes."""
     fading = kept ** np.arange(min(len(pushes), 1 + int(5 / (1 - kept))))

@@ -9,15 +9,14 @@ from numpy.random import Generator
 
 from bplib.arrays import Array
 from bplib.forecasting.inputs import COMMON, GUESSES, INPUTS, Reading, squash
-from bplib.forecasting.pasts import REMEMBERED, Case, by_position, line_up
-from bplib.forecasting.views import views_of
+from bplib.forecasting.pasts import REMEMBERED, Case, by_position
 from readseries import Season, Timeline
 from tools.forecaster import simulation as kinds
 from tools.forecaster.patterns import Frame
 
 #: The chance of each season in a batch of simulated series. 365 stands for days with their dates,
 #: and 0 for any length up to 60.
-SEASONS = {1: 0.47, 4: 0.09, 12: 0.17, 7: 0.02, 365: 0.09, 24: 0.09, 48: 0.005, 52: 0.05, 0: 0.015}
+SEASONS = {1: 0.68, 4: 0.06, 12: 0.11, 7: 0.015, 365: 0.04, 24: 0.05, 48: 0.005, 52: 0.03, 0: 0.01}
 #: These series of M1 were used again in M3, and so are held out too.
 ALSO_IN_M3 = {"MRG3", "MRG4", "MND25", "MND32"}
 #: How far ahead a real series is forecast, by its season.
@@ -38,20 +37,23 @@ class Recipe(NamedTuple):
 
 #: Rare series on which a view may well go wrong, each with its chance among them.
 HARD = {
-    Recipe(kinds.upset, 1, 7, 120): 0.13,
+    Recipe(kinds.upset, 1, 7, 120): 0.11,
     Recipe(kinds.upset, 4, 8, 48): 0.03,
     Recipe(kinds.upset, 7, 11, 48): 0.02,
-    Recipe(kinds.upset, 12, 18, 28): 0.18,
-    Recipe(kinds.upset, 12, 29, 72): 0.19,
+    Recipe(kinds.upset, 12, 18, 28): 0.14,
+    Recipe(kinds.upset, 12, 29, 72): 0.15,
     Recipe(kinds.upset, 52, 78, 300): 0.015,
     Recipe(kinds.counted, 1, 20, 120): 0.025,
-    Recipe(kinds.counted, 12, 24, 100): 0.07,
+    Recipe(kinds.counted, 12, 24, 100): 0.06,
     Recipe(kinds.straight, 1, 7, 60): 0.02,
     Recipe(kinds.steady, 1, 300, REMEMBERED): 0.03,
-    Recipe(kinds.climate, 12, 30, 120): 0.08,
-    Recipe(kinds.timetable, 365, 35, 250): 0.09,
+    Recipe(kinds.cyclic, 1, 40, 400): 0.07,
+    Recipe(kinds.cyclic, 12, 60, 400): 0.01,
+    Recipe(kinds.climate, 12, 30, 120): 0.07,
+    Recipe(kinds.timetable, 365, 35, 250): 0.06,
+    Recipe(kinds.timetable, 365, 730, REMEMBERED): 0.05,
     Recipe(kinds.office, 7, 14, 63): 0.02,
-    Recipe(kinds.office, 24, 336, REMEMBERED): 0.1,
+    Recipe(kinds.office, 24, 336, REMEMBERED): 0.12,
 }
 
 
@@ -72,16 +74,6 @@ def coarser(collection: list[Series]) -> list[Series]:
         for size in {12: [3, 12], 4: [4], 1: []}[season]
         if len(values) // size >= 12
     ]
-
-
-def unseasonal(collection: list[Series]) -> list[Series]:
-    """Quarters with their pattern divided out, to stand for series that have no season."""
-    quarters = [values for values, season in collection if season == 4 and values.min() > 0]
-    made = []
-    for values in quarters:
-        views = views_of(line_up([Case(values, by_position(4, len(values) + 1), len(values), 1)]))
-        made += [(views.values[views.kind == 1][0, 1:], 1)]
-    return made
 
 
 def calendar(rng: Generator, season: int, periods: int) -> list[Season]:
@@ -133,10 +125,6 @@ def real(rng: Generator, collection: list[Series], paired: bool) -> list[Case]:
                 [each[rng.integers(len(each) - length + 1) :][:length] for each in both]
             )
             values = rng.dirichlet([1, 1]) / (np.abs(np.diff(cuts)).mean(axis=1) + 1e-9) @ cuts
-        if (
-            values.min() > 0 and rng.random() < 0.5
-        ):  # the same story, told with faster or slower growth
-            values = values ** rng.uniform(0.7, 1.3)
         origin = int(rng.integers(max(5, min(2 * season, len(values) // 2)), len(values)))
         # Half the time the beginning is cut off too, which makes a new example of an old origin.
         start = int(rng.integers(max(1, origin - max(6, 3 * season)))) if rng.random() < 0.5 else 0
@@ -176,27 +164,24 @@ def examples(rng: Generator, cases: list[Case], near: float) -> tuple[Array, Arr
     return inputs, squash((outcomes - reading.last[view]) / reading.units(view, step))
 
 
-def batches(rng: Generator) -> Iterator[tuple[Array, Array]]:
+def batches(rng: Generator, hard: float) -> Iterator[tuple[Array, Array]]:
+    """For each ordinary batch of simulated series there are `hard` from HARD, on average."""
     m1, tourism = competition(M1), competition(Tourism)
     # M1 counts twice: it has series of many trades, and Tourism has those of one.
     collection = 2 * m1 + tourism + coarser(m1 + tourism)
-    collection += unseasonal(collection)[::2]
     # A series with no season has one view, and so gives few rows.
     collection += [each for each in collection if each[1] == 1]
     while True:
         yield examples(rng, simulated(rng, ordinary(rng)), near=0.6)
-        if rng.random() < 0.8:
-            hard = list(HARD)[rng.choice(len(HARD), p=list(HARD.values()))]
-            yield examples(rng, simulated(rng, hard), near=0.3)
-        yield examples(rng, real(rng, collection, paired=True), near=0.3)
-        if rng.random() < 0.75:
-            yield examples(rng, real(rng, collection, paired=False), near=0.3)
+        for k in rng.choice(len(HARD), rng.poisson(hard), p=list(HARD.values())):
+            yield examples(rng, simulated(rng, list(HARD)[k]), near=0.3)
+        yield examples(rng, real(rng, collection, paired=rng.random() < 0.65), near=0.3)
 
 
-def assemble(rng: Generator, count: int, blur: float) -> tuple[Array, Array]:
+def assemble(rng: Generator, count: int, blur: float, hard: float) -> tuple[Array, Array]:
     """`count` rows of inputs, with noise of the size `blur`; and targets for `MixedPinball`."""
     inputs, targets, done = np.empty((count, INPUTS)), np.empty((count, GUESSES + 1)), 0
-    for rows, outcomes in batches(rng):
+    for rows, outcomes in batches(rng, hard):
         taken = slice(done, done := min(done + len(rows), count))
         rows, outcomes = rows[: done - taken.start], outcomes[: done - taken.start]
         inputs[taken] = rows + blur * rng.standard_normal(rows.shape, np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bplib.arrays import Array
-from tools.forecaster.draws import between, echo, maybe, passing, rarely, shocks, swings, wander
+from tools.forecaster.draws import between, echo, maybe, passing, rarely, shocks, wander
 from tools.forecaster.patterns import Frame, pattern, patterns, working_week
 
 Kind = Callable[[Generator, Frame], Array]
@@ -21,22 +21,20 @@ def rough(rng: Generator, frame: Frame) -> Array:
     # In a short period a trend gets less far, and the noise has less time to average out.
     length, brief = frame.length, frame.season > 12 or frame.now > 200
     pace = between(rng, 0.03, 0.3) if brief else frame.season**-0.5
-    # More things grow than shrink, but no trend is for ever.
-    slope = between(rng, 0.3, 2.5) * (0.7 + 0.8 * wander(rng, length, between(rng, 4, 60) / pace))
-    pushes = echo(shocks(rng, length), maybe(rng, 0.5) * rng.uniform(0, 0.6))
-    noise = echo(shocks(rng, length), maybe(rng, 0.5) * rng.uniform(0, 0.9))
-    noise *= maybe(rng, 0.75 if frame.seasons else 0.5) * between(rng, 0.2, 2 / pace)
-    values = np.cumsum(maybe(rng, 0.85) * pace * slope + pushes) + noise
-    booms = maybe(rng, 0.15) * between(rng, 0.5, 3)
-    values += booms * swings(rng, length, between(rng, 4, 25) / pace**2)
+    drift = maybe(rng, 0.8) * rng.normal(0.5, 0.8)  # more things grow than shrink
+    slope = drift + between(rng, 0.1, 1.2) * wander(rng, length, between(rng, 2, 30) / pace)
+    pushes = echo(shocks(rng, length), maybe(rng, 0.4) * rng.uniform(0, 0.5))
+    noise = echo(shocks(rng, length), maybe(rng, 0.5 * brief) * rng.uniform(0, 0.9))
+    noise *= maybe(rng, 0.85 if frame.seasons else 0.5) * between(rng, 0.2, 2 / pace)
+    values = np.cumsum(pace * slope + pushes) + noise
     return _dressed(rng, values, frame, accidents=0.25, seasonal=0.65)
 
 
 def smooth(rng: Generator, frame: Frame) -> Array:
     """Like a population: the shocks move the slope, and the slope keeps most of what it gets."""
-    pushes = echo(shocks(rng, frame.length), maybe(rng, 0.7) * rng.uniform(0, 0.8))
-    turns = np.cumsum(pushes) if maybe(rng, 0.6) else 4 * echo(pushes, rng.uniform(0.9, 0.99))
-    slope = rng.normal(0.3, 1) * between(rng, 3, 40) + turns
+    pushes = echo(shocks(rng, frame.length), maybe(rng, 0.3) * rng.uniform(0, 0.8))
+    turns = np.cumsum(pushes) if maybe(rng, 0.5) else 4 * echo(pushes, rng.uniform(0.9, 0.99))
+    slope = rng.normal(0.5, 1) * between(rng, 3, 40) + turns
     noise = maybe(rng, 0.5) * between(rng, 0.1, 1.5) * shocks(rng, frame.length)
     return _dressed(rng, np.cumsum(slope + noise), frame, accidents=0.05, seasonal=0.3)
 
@@ -44,9 +42,9 @@ def smooth(rng: Generator, frame: Frame) -> Array:
 def steady(rng: Generator, frame: Frame) -> Array:
     """Like yearly rainfall: it keeps returning to its mean, or to a straight line."""
     length = frame.length
-    values = echo(shocks(rng, length), maybe(rng, 0.5) * rng.uniform(0, 0.95))
-    values += maybe(rng, 0.4) * between(rng, 0.2, 2) * wander(rng, length, between(rng, 3, 100))
-    values += maybe(rng, 0.4) * rng.normal(0.2, 1) * between(rng, 0.01, 3) * np.arange(length)
+    values = echo(shocks(rng, length), maybe(rng, 0.6) * rng.uniform(0, 0.95))
+    values += maybe(rng, 0.5) * between(rng, 0.2, 2) * wander(rng, length, between(rng, 3, 100))
+    values += maybe(rng, 0.4) * rng.normal(0.3, 1) * between(rng, 0.01, 3) * np.arange(length)
     return _dressed(rng, values, frame, accidents=0.25, seasonal=0.7)
 
 
@@ -65,8 +63,11 @@ def straight(rng: Generator, frame: Frame) -> Array:
 
 
 def cyclic(rng: Generator, frame: Frame) -> Array:
-    """Like sunspots or lynx: swings that follow no calendar, and may slip in time and in size."""
-    length, period, slips = frame.length, between(rng, 4, 50), maybe(rng, 0.7)
+    """Like sunspots or lynx: swings that follow no calendar, and may slip in time and in size.
+
+    Part of a swing looks like growth, and would teach that growth soon ends. So there are several.
+    """
+    length, period, slips = frame.length, between(rng, 4, min(frame.now / 4, 50)), maybe(rng, 0.7)
     phase = np.cumsum(
         2 * np.pi / period + slips * between(rng, 0.1, 1) / period**0.5 * rng.normal(size=length)
     )
@@ -91,9 +92,10 @@ def upset(rng: Generator, frame: Frame) -> Array:
     lasts = rng.choice([frame.length, 1, int(rng.integers(2, 7))], p=[0.35, 0.3, 0.35])
     values: Array = rng.choice([-1.0, 1]) * ((began <= periods) & (periods < began + lasts))
     values *= maybe(rng, 0.9)  # or nothing did, and a stray value is only noise
-    values += maybe(rng, 0.8) * between(rng, 0.005, 0.3) * rng.normal(size=frame.length)
+    values += maybe(rng, 0.7) * between(rng, 0.005, 0.3) * rng.normal(size=frame.length)
     values += maybe(rng, 0.35) * rng.normal() * between(rng, 0.002, 0.03) * periods
-    return values + maybe(rng, 0.6) * between(rng, 0.02, 1) * patterns(rng, frame)
+    fixed = np.resize(patterns(rng, frame)[: frame.season], frame.length)
+    return values + maybe(rng, 0.6) * between(rng, 0.02, 1) * fixed
 
 
 def counted(rng: Generator, frame: Frame) -> Array:
@@ -178,12 +180,11 @@ def weather(rng: Generator, frame: Frame) -> Array:
 
 #: The chance of each kind: with no season, with one of up to 12 periods, and with any other.
 KINDS: dict[Kind, tuple[float, float, float]] = {
-    rough: (0.48, 0.44, 0.21),
-    smooth: (0.14, 0.06, 0.02),
-    steady: (0.12, 0.15, 0.11),
+    rough: (0.48, 0.45, 0.21),
+    smooth: (0.17, 0.065, 0.025),
+    steady: (0.17, 0.15, 0.11),
     straight: (0.02, 0.01, 0.005),
-    cyclic: (0.09, 0.015, 0.005),
-    stepped: (0.04, 0.035, 0.02),
+    stepped: (0.05, 0.035, 0.02),
     upset: (0.04, 0.07, 0.06),
     counted: (0.05, 0.08, 0.03),
     total: (0.02, 0.02, 0.02),
