@@ -70,11 +70,11 @@ def test_the_loss_has_the_derivatives_that_it_says():
 def test_the_loss_is_least_at_the_true_quantiles():
     outcomes = np.random.default_rng(0).exponential(size=2000)
     targets = np.column_stack([np.zeros((2000, GUESSES)), outcomes])
-    method = Adam(0.05, schedule=cosine_schedule(400))
+    method = Adam(0.05, schedule=cosine_schedule(1500))
     start = Network.random([1, SIZES[-1]])
-    run = train(start, np.ones(2000), targets, method, loss=MixedPinball(), epochs=400)
+    run = train(start, np.ones(2000), targets, method, loss=MixedPinball(), epochs=1500)
     *_, quantiles = mix(run.network.predict([1.0]).T, np.zeros((GUESSES, 1)))
-    assert_allclose(np.mean(outcomes < quantiles, axis=1), LEVELS, atol=0.005)
+    assert_allclose(np.mean(outcomes < quantiles, axis=1), LEVELS, atol=0.002)
 
 
 def test_no_held_out_series_is_trained_on():
