@@ -28,9 +28,9 @@ MEMORY = 33
 #: It has inputs for so many seasons, and reads so many repeats of each at up to so many places.
 SEASONS, REPEATS, PLACES = 3, 4, 32
 #: The first inputs describe the view, and the others the step. Each season adds some to both.
-COMMON = 129 + SEASONS * 16
+COMMON = 129 + SEASONS * 20
 #: The first of the step's are simple forecasts of it, which the network mixes.
-GUESSES = 28 + SEASONS * 3
+GUESSES = 29 + SEASONS * 3
 INPUTS = COMMON + GUESSES + 6 + SEASONS * 10
 
 
@@ -111,19 +111,13 @@ class Reading:
         growth, factors = units / self.unit[view], self.views.factors[view, step]
         # What the rivals expect if their levels stay where they are, or follow their formulas.
         rivals, views = self.rivals[:, self.views.past[view]], self.views
-        levels = np.vstack(
-            [
-                self.last[rivals],
-                (self.last[rivals] + self.unit[rivals] * self.formula[rivals, step])[1:],
-            ]
-        )
-        rivals = np.vstack([rivals, rivals[1:]])
+        levels = self.last[rivals] + [[[0]], [[1]]] * self.unit[rivals] * self.formula[rivals, step]
         others = levels * views.factors[rivals, step] + views.terms[rivals, step]
         starts, slopes = self.lines[..., view]
         changes = [
             *((starts + slopes * ahead) / growth),
             self.formula[view, step] / growth,
-            *(((others - views.terms[view, step]) / factors - last) / units),
+            *np.concatenate(((others - views.terms[view, step]) / factors - last) / units),
         ]
         effect = squash((views.terms[view, step] + last * (factors - 1)) / units)  # the pattern's
         columns = [effect, np.log(growth), np.log(factors), np.log(ahead / 6), 2 / ahead]
@@ -147,7 +141,11 @@ class Reading:
         across = np.diff(table[:, :3], axis=1)
         sizes = [known_mean(np.abs(across)), known_median(np.abs(np.diff(shapes[:, :2], axis=1)))]
         sizes += [known_mean(np.abs(shapes[:, :1]))]
+        # A short season would drown a long one, so that is sought in the view that lacks it.
+        rows, lacking = self.rivals[0].copy(), (self.views.number == 1) & (depth > 0)
+        rows[past[lacking]] = np.flatnonzero(lacking)
         inputs = [
+            _agreement(self.views.values[rows], grid)[past],
             alike,
             alike[past],  # in the series as it is
             or_zero(_log(np.hstack(sizes))),
@@ -240,3 +238,22 @@ def _alike(repeats: Array) -> Array:
     apart, whole = or_zero((newer - older) ** 2).sum(-1), or_zero(newer**2 + older**2).sum(-1)
     alike: Array = -np.log((apart + 0.02 * whole + 1e-3) / (whole + 1e-3)) / 2
     return alike
+
+
+def _agreement(values: Array, grid: Grid) -> Array:
+    """The correlation of the changes at one place in any two repeats, and its size beside chance.
+
+    Changes over one period show a jagged pattern, and over a quarter of a season a smooth one.
+    """
+    table, columns = pick(values, grid.periods), []
+    for lag in 1, max(2, grid.length // 4):
+        changes = (table - pick(values, np.maximum(grid.periods - lag, 0))).reshape(len(table), -1)
+        changes -= known_mean(changes)[:, None]
+        most = 3 * known_mean(np.abs(changes))[:, None] + 1e-9  # a spike must not outvote the rest
+        changes = np.clip(changes / most, -1, 1).reshape(table.shape)
+        counts, changes = np.isfinite(changes).sum(axis=1), or_zero(changes)
+        total, pairs = np.maximum([counts.sum(axis=1), np.vecdot(counts, counts - 1)], 1)
+        squares, sums = (changes**2).sum(axis=(1, 2)), changes.sum(axis=1)
+        correlation = (np.vecdot(sums, sums) - squares) / pairs / (squares / total + 1e-6)
+        columns += [3 * correlation, np.arcsinh(correlation * np.sqrt(pairs / 2))]
+    return np.column_stack(columns)

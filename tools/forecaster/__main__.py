@@ -25,7 +25,7 @@ def learn(rounds: int, rows: int, seed: int) -> Network:
     network = Network([*start.weights[:-1], start.weights[-1] / 10], start.biases, "relu")
     network = teach(network, rounds, rows, RATE, seed, blur=BLUR, hard=0.55)
     # Gentle last rounds dwell on the hard series, with the inputs as sharp as it will get them.
-    return teach(network, 2, rows, RATE / 6, seed + 100, blur=0, hard=1.5)
+    return teach(network, 5, rows, RATE / 3, seed + 101, blur=0, hard=1.5)
 
 
 def teach(

@@ -62,6 +62,24 @@ def straight(rng: Generator, frame: Frame) -> Array:
     return np.asarray(rng.choice([-1, 1]) * np.arange(frame.length) + noise)
 
 
+def bent(rng: Generator, frame: Frame) -> Array:
+    """Like sales after a launch or a peak: straight lines that meet at a few corners."""
+    turns = rarely(rng, frame.length, 1 / frame.now)
+    turns[[0, _lately(rng, frame, least=3)]] += rng.normal(size=2) * [maybe(rng, 0.7) / 2, 1]
+    values = turns.cumsum().cumsum() + between(rng, 0.05, 2) * shocks(rng, frame.length)
+    return _dressed(rng, values, frame, accidents=0.05, seasonal=0.4)
+
+
+def explosive(rng: Generator, frame: Frame) -> Array:
+    """Like an epidemic: it grows a thousandfold until it nears a ceiling, or dies away as fast."""
+    length, rate = frame.length, rng.choice([-1, 1, 1]) * between(rng, 4, 16) / frame.now
+    logs = np.cumsum(rate + rate * between(rng, 0.02, 0.6) * wander(rng, length, frame.now / 2))
+    logs -= logs[: frame.now].max() + rng.uniform(-3, 6)
+    ripples = between(rng, 0.01, 0.6) * abs(rate) * shocks(rng, length)
+    ripples += maybe(rng, 0.3) * rng.uniform(0, 0.3) * np.clip(patterns(rng, frame), -4, 4)
+    return np.asarray(np.exp(ripples - np.logaddexp(0, -logs)))
+
+
 def cyclic(rng: Generator, frame: Frame) -> Array:
     """Like sunspots or lynx: swings that follow no calendar, and may slip in time and in size.
 
@@ -180,15 +198,16 @@ def weather(rng: Generator, frame: Frame) -> Array:
 
 #: The chance of each kind: with no season, with one of up to 12 periods, and with any other.
 KINDS: dict[Kind, tuple[float, float, float]] = {
-    rough: (0.48, 0.45, 0.21),
-    smooth: (0.17, 0.065, 0.025),
-    steady: (0.17, 0.15, 0.11),
+    rough: (0.475, 0.445, 0.215),
+    smooth: (0.16, 0.06, 0.02),
+    steady: (0.17, 0.14, 0.12),
     straight: (0.02, 0.01, 0.005),
+    bent: (0.015, 0.03, 0.015),
     stepped: (0.05, 0.035, 0.02),
     upset: (0.04, 0.07, 0.06),
     counted: (0.05, 0.08, 0.03),
     total: (0.02, 0.02, 0.02),
-    timetable: (0, 0.12, 0.39),
+    timetable: (0, 0.11, 0.365),
     weather: (0, 0, 0.13),
 }
 
