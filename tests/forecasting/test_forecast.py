@@ -173,7 +173,7 @@ def test_celsius_and_kelvin_agree(seed):
     t = np.arange(72)
     celsius = 14 + 10 * np.sin(np.pi * t / 6) + np.random.default_rng(seed).normal(size=72)
     first, second = (forecast(celsius + zero, 12, season=12).table - zero for zero in (0, 273.15))
-    assert_allclose(first, second, atol=0.4)  # the multiplied view differs, by less than the noise
+    assert_allclose(first, second, atol=0.2)  # the multiplied view differs, by less than the noise
 
 
 @pytest.mark.parametrize("length", [10, 20, 60])
@@ -240,7 +240,7 @@ def test_a_noisy_wave_is_continued_far_ahead(period):
 @pytest.mark.parametrize("seed", range(3))
 def test_noisy_growth_goes_on_rising_far_ahead(seed):
     growth = np.exp(0.05 * np.arange(200) + np.random.default_rng(seed).normal(0, 1e-3, 200))
-    assert np.all(np.diff(forecast(growth, 190).values[::30]) > 0)
+    assert np.all(np.diff(forecast(growth, 190).values) > 0)
 
 
 def test_intervals_of_any_level_nest_around_one_forecast():

@@ -18,6 +18,10 @@ def medians(series, horizon, **settings):
     return np.array([result.values for result in forecast_many(series, horizon, **settings)])
 
 
+def known_fault(*case, reason):
+    return pytest.param(*case, marks=pytest.mark.xfail(reason=reason, strict=True))
+
+
 def test_new_closing_days():
     result = from_file("new_closing_days", 14)
     weekend = result.periods.day_of_week > 4
@@ -71,6 +75,41 @@ def test_a_spike_seen_once_does_not_come_back(length, noise):
     series = 100 + noise * np.random.default_rng(length).normal(size=(4, length))
     series[range(4), [-3, -6, -9, -12]] += [100, 900, 300, 600]
     assert_allclose(medians(list(series), 12, season=12), 100, atol=20)
+
+
+@pytest.mark.parametrize("season", [1, 12])
+def test_a_trend_that_has_turned_keeps_its_new_direction(season):
+    k = np.arange(54)
+    truth = 100 + 2 * np.minimum(k, 36) - 3 * np.maximum(k - 36, 0)
+    series = truth[:48] + np.random.default_rng(0).normal(size=(10, 48))
+    shares = (medians(list(series), 6, season=season)[:, -1] - truth[47]) / (truth[53] - truth[47])
+    assert 0.25 < np.median(shares) < 1.25
+
+
+@pytest.mark.parametrize(
+    ("rate", "length", "season"),
+    [(1.2, 60, 7), (1.1, 100, 7), known_fault(1.3, 40, 12, reason="one series in ten zigzags")],
+)
+def test_fast_growth_is_not_taken_for_a_season(rate, length, season):
+    noise = np.random.default_rng(0).normal(0, 0.02, (10, length))
+    ahead = medians(list(rate ** np.arange(1 - length, 1) * np.exp(noise)), 14, season=season)
+    assert np.all(np.diff(ahead) > 0)
+    assert np.median(ahead[:, 2]) == pytest.approx(rate**3, rel=0.15)
+
+
+def test_nor_does_fast_decay_come_back():
+    noise = np.random.default_rng(0).normal(0, 0.02, (10, 60))
+    ahead = medians(list(0.85 ** np.arange(-59, 1) * np.exp(noise)), 14, season=7)
+    assert np.median(ahead, axis=0).max() < 1
+
+
+@pytest.mark.parametrize(
+    ("length", "season"),
+    [(72, 12), (60, 7), known_fault(36, 12, reason="three seasons of noise leave 0.22")],
+)
+def test_noise_is_given_little_of_a_season(length, season):
+    series = np.random.default_rng(0).normal(100, 1, (40, length))
+    assert medians(list(series), season, season=season).std(axis=1).mean() < 0.2
 
 
 def test_clean_year():
