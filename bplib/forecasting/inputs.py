@@ -250,10 +250,10 @@ def _agreement(values: Array, grid: Grid) -> Array:
         changes = (table - pick(values, np.maximum(grid.periods - lag, 0))).reshape(len(table), -1)
         changes -= known_mean(changes)[:, None]
         most = 3 * known_mean(np.abs(changes))[:, None] + 1e-9  # a spike must not outvote the rest
-        changes = np.clip(changes / most, -1, 1).reshape(table.shape)
-        counts, changes = np.isfinite(changes).sum(axis=1), or_zero(changes)
+        votes = np.clip(changes / most, -1, 1).reshape(table.shape)
+        counts, votes = np.isfinite(votes).sum(axis=1), or_zero(votes)
         total, pairs = np.maximum([counts.sum(axis=1), np.vecdot(counts, counts - 1)], 1)
-        squares, sums = (changes**2).sum(axis=(1, 2)), changes.sum(axis=1)
+        squares, sums = (votes**2).sum(axis=(1, 2)), votes.sum(axis=1)
         correlation = (np.vecdot(sums, sums) - squares) / pairs / (squares / total + 1e-6)
         columns += [3 * correlation, np.arcsinh(correlation * np.sqrt(pairs / 2))]
     return np.column_stack(columns)
