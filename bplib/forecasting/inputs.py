@@ -82,6 +82,9 @@ class Reading:
         self.rivals = np.tile(np.arange(len(cases)), (3, 1))
         for rivals, rows in zip(self.rivals[1:], (views.kind == 0, views.kind == 2), strict=True):
             np.maximum.at(rivals, views.past[rows], np.flatnonzero(rows))
+        # The added view that lacks only the shortest season, or the past itself if it has none.
+        self.shortest = np.arange(len(cases))
+        self.shortest[views.past[views.number == 1]] = np.flatnonzero(views.number == 1)
         general = [
             *(line, jump, squash(5 * (line - jump)), np.log(since / 10), squash(10 * fitted[1, 0])),
             *(4 * (self.power[self.rivals[:, views.past]] - self.power)),
@@ -111,7 +114,8 @@ class Reading:
         growth, factors = units / self.unit[view], self.views.factors[view, step]
         # What the rivals expect if their levels stay where they are, or follow their formulas.
         rivals, views = self.rivals[:, self.views.past[view]], self.views
-        levels = self.last[rivals] + [[[0]], [[1]]] * self.unit[rivals] * self.formula[rivals, step]
+        still, moves = self.last[rivals], self.unit[rivals] * self.formula[rivals, step]
+        levels = np.array([still, still + moves])
         others = levels * views.factors[rivals, step] + views.terms[rivals, step]
         starts, slopes = self.lines[..., view]
         changes = [
@@ -142,8 +146,7 @@ class Reading:
         sizes = [known_mean(np.abs(across)), known_median(np.abs(np.diff(shapes[:, :2], axis=1)))]
         sizes += [known_mean(np.abs(shapes[:, :1]))]
         # A short season would drown a long one, so that is sought in the view that lacks it.
-        rows, lacking = self.rivals[0].copy(), (self.views.number == 1) & (depth > 0)
-        rows[past[lacking]] = np.flatnonzero(lacking)
+        rows = self.shortest if depth else self.rivals[0]
         inputs = [
             _agreement(self.views.values[rows], grid)[past],
             alike,

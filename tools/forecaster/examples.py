@@ -149,8 +149,7 @@ def examples(rng: Generator, cases: list[Case], near: float) -> tuple[Array, Arr
     # A step at which two views part is rare and hard, so it is drawn more often. Only the past has
     # a say in that, so the choice gives no future away.
     _, added, median = views.terms[reading.rivals]
-    shortest = np.zeros(future.shape)
-    shortest[views.past[views.number == 1]] = views.terms[views.number == 1]
+    shortest = views.terms[reading.shortest]
     for gaps in np.abs([added, added - shortest, added - median]):
         oddness = (gaps / (np.median(gaps, axis=1, keepdims=True) + 1e-9)) ** 2
         odd = chances * np.clip(oddness - 8, 0, 100) / 2
