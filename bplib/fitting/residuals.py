@@ -1,6 +1,7 @@
 """A reader's residual function as a problem."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,8 +25,6 @@ class Residuals(SumOfSquares):
     ) -> None:
         if not callable(residuals) or not (jacobian is None or callable(jacobian)):
             raise ValueError("residuals, and jacobian if it is given, must be functions of x")
-        super().__init__(self._errors, self._jacobian)
-        self._residuals, self._derivatives = residuals, jacobian
         with np.errstate(all="ignore"):
             first = residuals(start.copy())
             self.N = as_vector("residuals(start)", first).size
@@ -45,13 +44,19 @@ class Residuals(SumOfSquares):
                 f"sigma must be positive: one number, or one for each of the {self.N} residuals. "
                 f"It has the shape {self.sigma.shape}, and its least value is {self.sigma.min():g}"
             )
-        self._differences = Differences(self._errors, start)
-        self._latest = b"", np.empty(0)
+        shape, sigma = (self.N,), self.sigma
+
+        @lru_cache(1)
+        def at(x: bytes) -> Array:
+            return _call("residuals", residuals, np.frombuffer(x), shape) / sigma
+
+        self.errors, self._derivatives = lambda x: at(x.tobytes()), jacobian
+        self._differences = Differences(self.errors, start)
 
     def precision(self, x: Array) -> Precision:
         """Single, if the function returns float32, or is blind to what float32 rounds off x."""
         rounded = x.astype(np.float32).astype(float)
-        blind = np.array_equal(self._errors(rounded), self._errors(rounded * (1 + 2**-26)))
+        blind = np.array_equal(self.errors(rounded), self.errors(rounded * (1 + 2**-26)))
         return SINGLE if self._single or (blind and rounded.all()) else DOUBLE
 
     def best_jacobian(self, x: Array, precision: Precision) -> tuple[Array, Array]:
@@ -59,15 +64,9 @@ class Residuals(SumOfSquares):
         self._differences.precision = precision
         if self._derivatives is None:
             return self._differences.best_jacobian(x)
-        return self._jacobian(x), np.full(x.size, precision.exact)
+        return self.jacobian(x), np.full(x.size, precision.exact)
 
-    def _errors(self, x: Array) -> Array:
-        if x.tobytes() != self._latest[0]:
-            residuals = _call("residuals", self._residuals, x, (self.N,))
-            self._latest = x.tobytes(), residuals / self.sigma
-        return self._latest[1]
-
-    def _jacobian(self, x: Array) -> Array:
+    def jacobian(self, x: Array) -> Array:
         if self._derivatives is None:
             return self._differences.jacobian(x)
         return _call("jacobian", self._derivatives, x, (self.N, x.size)) / self.sigma[..., None]

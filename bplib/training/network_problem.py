@@ -35,7 +35,6 @@ class NetworkProblem(SumOfSquares):
         seed: int = 0,
         loss: Loss = SQUARED_ERROR,
     ) -> None:
-        super().__init__(self._errors, self._jacobian)
         if not isinstance(network, Network):
             raise ValueError(f"network must be a Network, not a {type(network).__name__}")
         if not isinstance(loss, Loss):
@@ -94,7 +93,7 @@ class NetworkProblem(SumOfSquares):
             chosen = order[first : first + self.batch_size]
             yield _Batch(self, self.P[:, chosen], self.T[:, chosen])
 
-    def _errors(self, x: Array) -> Array:
+    def errors(self, x: Array) -> Array:
         if self.criterion != SQUARED_ERROR:
             raise ValueError(
                 f"errors need a sum of squares, and {self.criterion!r} is not one. "
@@ -102,7 +101,7 @@ class NetworkProblem(SumOfSquares):
             )
         return np.concatenate([squares.e for squares in self._at(x)[0].squares()])
 
-    def _jacobian(self, x: Array) -> Array:
+    def jacobian(self, x: Array) -> Array:
         return self.linearise(x)[0]
 
     def _at(self, x: Array) -> tuple[Passes, float]:
