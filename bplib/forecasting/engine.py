@@ -183,12 +183,10 @@ def view_quantiles(network: Network, reading: Reading) -> Array:
         *_, outputs[:, rows] = mix(n.T, own[rows, :GUESSES].T)
     # Nothing in the loss stops two quantiles from crossing. Sorting never makes them worse.
     ahead = reading.last[view] + reading.units(view, step) * stretch(np.sort(outputs, axis=0))
-    ahead = (ahead * views.factors[view, step] + views.terms[view, step]) * pasts.scales[
-        views.past[view]
-    ]
+    ahead = ahead * views.factors[view, step] + views.terms[view, step]
     shape = len(pasts.values), 1 + len(KINDS) * pasts.seasons, pasts.steps.max(), len(LEVELS)
-    quantiles = np.full(shape, np.nan)
-    quantiles[views.past[view], views.number[view], step] = ahead.T
+    past, quantiles = views.past[view], np.full(shape, np.nan)
+    quantiles[past, views.number[view], step] = (ahead * pasts.scales[past]).T
     return quantiles
 
 

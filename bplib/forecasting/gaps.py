@@ -29,10 +29,8 @@ def bridge(pasts: Array, season: int) -> Array:
     usual = np.zeros(table.shape)
     if season > 1:
         apart = np.delete(np.arange(-SEASONS_COMPARED, SEASONS_COMPARED + 1), SEASONS_COMPARED)
-        row, period = (
-            np.tile(rows, 2),
-            np.minimum(np.append(missing, missing + 1), len(table.T) - 1),
-        )
+        row = np.tile(rows, 2)
+        period = np.minimum(np.append(missing, missing + 1), len(table.T) - 1)
         others = increases[row[:, None], np.clip(period[:, None] + season * apart, 0, len(table.T))]
         weights = np.isfinite(others) / apart**2  # patterns change, so the nearest count most
         total = weights.sum(axis=1)
@@ -78,10 +76,8 @@ def known_median(table: Array, axis: int = -1) -> Array:
     ordered = np.sort(np.moveaxis(table, axis, -1))  # NaN goes last
     counts = np.isfinite(ordered).sum(-1)
     starts = np.arange(counts.size).reshape(counts.shape) * ordered.shape[-1]
-    middle = ordered.take(starts + np.maximum(counts - 1, 0) // 2) + ordered.take(
-        starts + counts // 2
-    )
-    return np.asarray(middle / 2)
+    below, above = starts + np.maximum(counts - 1, 0) // 2, starts + counts // 2
+    return np.asarray((ordered.take(below) + ordered.take(above)) / 2)
 
 
 def or_zero(table: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Straight lines into the future, which the network mixes into its forecast (chapter 21).
+"""Simple paths into the future, which the network mixes into its forecast (chapter 21).
 
 A table here has a row for each view, with the newest value first and NaN before the oldest. Lines
 are an array of their starts and their slopes, each by guess and view.
@@ -42,6 +42,18 @@ def simple_lines(levels: Array, slopes: Array, latest: Array, counts: Integers) 
     for n, longer in (6, 13), (30, 70):  # through the middle of a span
         lines += [(level[n] + slope[longer] * (np.minimum(n, counts) - 1) / 2, slope[longer])]
     return np.swapaxes(lines, 0, 1)
+
+
+def compounding(heights: Array) -> Array:
+    """The next increase and a rate, if each increase is a fixed multiple of the one before.
+
+    This is an autoregression with one lag, which cannot zigzag as one with more lags may.
+    """
+    newer, older = or_zero(heights[:, :-1]), heights[:, 1:]
+    centred = or_zero(older - known_mean(older)[:, None])
+    ratio = np.clip(np.vecdot(centred, newer) / (np.vecdot(centred, centred) + 1e-9), 0.01, 2)
+    rate = np.log(ratio) + 1e-300  # a geometric sum divides by it
+    return np.array([known_mean(newer - ratio[:, None] * older), rate])
 
 
 def line_or_jump(heights: Array) -> tuple[Array, Array, Integers]:

@@ -9,6 +9,7 @@ from bplib.forecasting.gaps import known_mean, known_median, or_zero, pick
 from bplib.forecasting.guesses import (
     MEDIAN_SPANS,
     SPANS,
+    compounding,
     line_or_jump,
     simple_lines,
     span_means,
@@ -28,9 +29,9 @@ MEMORY = 33
 #: It has inputs for so many seasons, and reads so many repeats of each at up to so many places.
 SEASONS, REPEATS, PLACES = 3, 4, 32
 #: The first inputs describe the view, and the others the step. Each season adds some to both.
-COMMON = 129 + SEASONS * 20
+COMMON = 131 + SEASONS * 12
 #: The first of the step's are simple forecasts of it, which the network mixes.
-GUESSES = 29 + SEASONS * 3
+GUESSES = 30 + SEASONS * 3
 INPUTS = COMMON + GUESSES + 6 + SEASONS * 10
 
 
@@ -78,6 +79,7 @@ class Reading:
         self.lines = np.hstack([simple_lines(levels, slopes, increases[:, 0], self.counts), fitted])
         line, jump = _log(misses)
         self.formula, self.noise = autoregression(recent, pasts.steps.max())
+        self.curves = compounding(heights[:, :60])
         # Of each kind, the view of the same past with the most seasons taken out.
         self.rivals = np.tile(np.arange(len(cases)), (3, 1))
         for rivals, rows in zip(self.rivals[1:], (views.kind == 0, views.kind == 2), strict=True):
@@ -88,6 +90,7 @@ class Reading:
         general = [
             *(line, jump, squash(5 * (line - jump)), np.log(since / 10), squash(10 * fitted[1, 0])),
             *(4 * (self.power[self.rivals[:, views.past]] - self.power)),
+            *squash(8 * np.log(self.unit[self.rivals[1:, views.past]] / self.unit)),
             4 * (self.power - 0.6),
             np.log(self.counts / 30),
             4 * pasts.missing[views.past],
@@ -99,8 +102,8 @@ class Reading:
         seasons = [self._season(grid, depth) for depth, grid in enumerate(pasts.grids)]
         self.levels = [levels for _, levels in seasons]
         general += [inputs for inputs, _ in seasons]
-        #: A row for each view: the inputs that all of its steps share.
         moves = _moves(increases, heights, levels, self.power)
+        #: A row for each view: the inputs that all of its steps share.
         self.common = np.column_stack([squash(slopes), squash(increases[:, 0]), *moves, *general])
 
     def units(self, view: Integers, step: Integers) -> Array:
@@ -117,10 +120,11 @@ class Reading:
         still, moves = self.last[rivals], self.unit[rivals] * self.formula[rivals, step]
         levels = np.array([still, still + moves])
         others = levels * views.factors[rivals, step] + views.terms[rivals, step]
-        starts, slopes = self.lines[..., view]
+        (starts, slopes), (first, rate) = self.lines[..., view], self.curves[:, view]
         changes = [
             *((starts + slopes * ahead) / growth),
             self.formula[view, step] / growth,
+            np.clip(first * np.expm1(rate * ahead) / np.expm1(rate), -1e4, 1e4) / growth,
             *np.concatenate(((others - views.terms[view, step]) / factors - last) / units),
         ]
         effect = squash((views.terms[view, step] + last * (factors - 1)) / units)  # the pattern's
@@ -138,10 +142,8 @@ class Reading:
         periods = grid.periods[:, :REPEATS, ::stride][past]
         last, unit = self.last[:, None, None], self.unit[:, None, None]
         table = (pick(self.views.values, periods) - last) / unit
-        increases = table - (pick(self.views.values, np.maximum(periods - 1, 0)) - last) / unit
         levels = known_median(table)
         shapes = table - levels[..., None]
-        alike = np.hstack([_alike(shapes), _alike(increases - known_mean(increases)[..., None])])
         across = np.diff(table[:, :3], axis=1)
         sizes = [known_mean(np.abs(across)), known_median(np.abs(np.diff(shapes[:, :2], axis=1)))]
         sizes += [known_mean(np.abs(shapes[:, :1]))]
@@ -149,8 +151,6 @@ class Reading:
         rows = self.shortest if depth else self.rivals[0]
         inputs = [
             _agreement(self.views.values[rows], grid)[past],
-            alike,
-            alike[past],  # in the series as it is
             or_zero(_log(np.hstack(sizes))),
             or_zero(squash(-known_median(across[:, 0]) / grid.length**self.power)),
             np.full(len(past), np.log(grid.length) / 2),
@@ -195,7 +195,7 @@ class Reading:
 def _moves(increases: Array, heights: Array, levels: Array, power: Array) -> list[Array]:
     """How each view has moved, from its increases and its heights above its last value."""
     increases = np.hstack([increases, np.full((len(increases), LATEST), np.nan)])
-    sizes = np.abs(increases)
+    sizes, newer, older = np.abs(increases), increases[:, :-1], increases[:, 1:]
     counts, power = np.isfinite(sizes).sum(axis=1, keepdims=True), power[:, None]
     window, known = increases[:, :60], np.minimum(counts, 60)
     signed = [
@@ -207,9 +207,8 @@ def _moves(increases: Array, heights: Array, levels: Array, power: Array) -> lis
     positive = [
         span_means(sizes),
         span_means(np.sqrt(sizes)) ** 2,  # one that moves mostly in a few jumps
-        span_means(np.abs(increases[:, 1:] - increases[:, :-1])),  # one that is smooth
-        span_means(np.abs(increases[:, 1:] + increases[:, :-1]))
-        / 2,  # one that takes each move back
+        span_means(np.abs(older - newer)),  # one that is smooth
+        span_means(np.abs(older + newer)) / 2,  # one that takes each move back
         span_medians(sizes),
     ]
     for lag in LAGS:
@@ -233,14 +232,6 @@ def _power(heights: Array) -> Array:
     extent = 4 * known_mean(np.abs(heights - known_mean(heights)[:, None])) + 1  # a line's range
     power: Array = np.clip(np.log(extent) / np.log(np.isfinite(heights).sum(axis=1)), 0.2, 1)
     return power
-
-
-def _alike(repeats: Array) -> Array:
-    """For the two latest repeats: 2 if it is the same as the one before, and about 0 by chance."""
-    newer, older = repeats[:, :2], repeats[:, 1:3]
-    apart, whole = or_zero((newer - older) ** 2).sum(-1), or_zero(newer**2 + older**2).sum(-1)
-    alike: Array = -np.log((apart + 0.02 * whole + 1e-3) / (whole + 1e-3)) / 2
-    return alike
 
 
 def _agreement(values: Array, grid: Grid) -> Array:

@@ -5,6 +5,7 @@ cycle of the sunspots, and the network reads what it says. A law that never miss
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bplib.arrays import Array
 from bplib.forecasting.gaps import or_zero
@@ -27,9 +28,7 @@ def autoregression(values: Array, steps: int) -> tuple[Array, Array]:
     # By series: a row for each lag, the oldest first, then the targets, then a row of ones.
     fitted = np.arange(width) >= (width - counts + lags)[:, None]
     Z = np.empty((len(values), most + 2, width))
-    np.multiply(
-        np.lib.stride_tricks.sliding_window_view(padded, width, 1), fitted[:, None], Z[:, :-1]
-    )
+    np.multiply(sliding_window_view(padded, width, 1), fitted[:, None], Z[:, :-1])
     Z[:, -1] = fitted
     products, terms = Z @ Z.swapaxes(1, 2), np.delete(np.arange(most + 2), most)
     used = terms >= most - lags[:, None]
@@ -75,7 +74,7 @@ def exact_law(past: Array, steps: int, rounding: float) -> Array:
     if (scale := np.ptp(past)) <= rounding:
         return np.full(steps, past[-1])
     values, lags = (past - past[-1]) / scale, int(_lags(np.array(len(past))))
-    windows = np.lib.stride_tricks.sliding_window_view(values, lags + 1)
+    windows = sliding_window_view(values, lags + 1)
     Z, targets = np.column_stack([windows[:, :-1], np.ones(len(windows))]), windows[:, -1]
     inverse = np.linalg.pinv(Z, rcond=1e-10)
     x = inverse @ targets

@@ -73,9 +73,7 @@ def _moving_average(values: Array, length: int) -> Array:
     if length % 2 == 0:  # two of them are centred on a period
         averages = (averages[:, 1:] + averages[:, :-1]) / 2
     first = np.argmax(np.isfinite(values), axis=1)[:, None] - 1
-    return pick(
-        averages, np.minimum(np.maximum(np.arange(width) - half - 1, first), width - 2 * half - 2)
-    )
+    return pick(averages, np.clip(np.arange(width) - half - 1, first, width - 2 * half - 2))
 
 
 class Kind(NamedTuple):

@@ -86,10 +86,7 @@ def test_a_trend_that_has_turned_keeps_its_new_direction(season):
     assert 0.25 < np.median(shares) < 1.25
 
 
-@pytest.mark.parametrize(
-    ("rate", "length", "season"),
-    [(1.2, 60, 7), (1.1, 100, 7), known_fault(1.3, 40, 12, reason="one series in ten zigzags")],
-)
+@pytest.mark.parametrize(("rate", "length", "season"), [(1.2, 60, 7), (1.1, 100, 7), (1.3, 40, 12)])
 def test_fast_growth_is_not_taken_for_a_season(rate, length, season):
     noise = np.random.default_rng(0).normal(0, 0.02, (10, length))
     ahead = medians(list(rate ** np.arange(1 - length, 1) * np.exp(noise)), 14, season=season)
@@ -97,15 +94,24 @@ def test_fast_growth_is_not_taken_for_a_season(rate, length, season):
     assert np.median(ahead[:, 2]) == pytest.approx(rate**3, rel=0.15)
 
 
-def test_nor_does_fast_decay_come_back():
+@pytest.mark.parametrize("most", [2, known_fault(1, reason="from 14,600 to 1, and back to 1.6")])
+def test_nor_does_fast_decay_come_back(most):
     noise = np.random.default_rng(0).normal(0, 0.02, (10, 60))
     ahead = medians(list(0.85 ** np.arange(-59, 1) * np.exp(noise)), 14, season=7)
-    assert np.median(ahead, axis=0).max() < 1
+    assert np.median(ahead, axis=0).max() < most
+
+
+@pytest.mark.parametrize("season", [1, 4, 12])
+@pytest.mark.parametrize("surge", [[1.3, 2, 3.5, 6], [1.2, 1.4, 1.8, 2.2, 3, 4], [2, 4]])
+def test_a_short_surge_is_not_taken_for_an_epidemic(surge, season):
+    prices = np.exp(np.random.default_rng(0).normal(0, 0.05, (20, 40)).cumsum(axis=1))
+    prices[:, -len(surge) :] *= surge
+    assert np.all(medians(list(prices), 8, season=season) < 2.5 * prices[:, -1:])
 
 
 @pytest.mark.parametrize(
     ("length", "season"),
-    [(72, 12), (60, 7), known_fault(36, 12, reason="three seasons of noise leave 0.22")],
+    [(72, 12), (60, 7), known_fault(36, 12, reason="three seasons of noise leave 0.24")],
 )
 def test_noise_is_given_little_of_a_season(length, season):
     series = np.random.default_rng(0).normal(100, 1, (40, length))

@@ -52,7 +52,7 @@ def test_each_hard_recipe_gives_finite_rows(recipe):
 
 
 def test_the_recipe_follows_its_seed_and_lowers_the_loss():
-    (inputs, targets), (again, _) = (assemble(np.random.default_rng(k), 2000, 0, 1) for k in (1, 1))
+    (inputs, targets), (again, _) = (assemble(np.random.default_rng(k), 2000) for k in (1, 1))
     assert_array_equal(inputs, again)
     untrained, trained = (
         MixedPinball().total(network.predict(inputs).T, targets.T)

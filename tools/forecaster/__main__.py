@@ -7,41 +7,39 @@ from time import process_time
 import numpy as np
 
 from bplib import Adam, Network, train
+from bplib.arrays import Array
 from bplib.forecasting.engine import SIZES, WEIGHTS
 from bplib.optimize import cosine_schedule
 from tools.forecaster.examples import assemble
 from tools.forecaster.loss import MixedPinball
 
 #: Each round makes new rows, and goes through them so many times.
-ROUNDS, ROWS, EPOCHS = 19, 1_000_000, 2
-BATCH, RATE, WEIGHT_DECAY = 512, 0.003, 0.08
-#: Noise in the inputs keeps the network from learning the few real series by heart.
-BLUR = 0.1
+ROUNDS, ROWS, EPOCHS = 12, 1_000_000, 3
+BATCH, RATE, WEIGHT_DECAY = 512, 0.003, 0.1
 
 
 def learn(rounds: int, rows: int, seed: int) -> Network:
+    """The seed sets the first weights and the order of the rows, which are always the same."""
+    updates = EPOCHS * math.ceil(rows / BATCH)
+    cosine = cosine_schedule(rounds * updates, warmup=rounds * updates // 20)
     start = Network.random(SIZES, "relu", seed=seed, init="he")
     # Small outputs begin by trusting all the guesses alike.
     network = Network([*start.weights[:-1], start.weights[-1] / 10], start.biases, "relu")
-    network = teach(network, rounds, rows, RATE, seed, blur=BLUR, hard=0.55)
-    # Gentle last rounds dwell on the hard series, with the inputs as sharp as it will get them.
-    return teach(network, 5, rows, RATE / 3, seed + 101, blur=0, hard=1.5)
-
-
-def teach(
-    network: Network, rounds: int, rows: int, rate: float, seed: int, blur: float, hard: float
-) -> Network:
-    rng, updates = np.random.default_rng(seed), EPOCHS * math.ceil(rows / BATCH)
-    cosine = cosine_schedule(rounds * updates, warmup=rounds * updates // 20)
-    for done in range(0, rounds * updates, updates):
+    for done in range(rounds):
         # Adam begins again in each round, and its first steps are wild.
         def schedule(k: int, done: int = done) -> float:
-            return cosine(done + k) * min(k / 50, 1)
+            return cosine(done * updates + k) * min(k / 50, 1)
 
+        inputs, targets = assemble(np.random.default_rng(done), rows)
+        if done == 0:
+            mean, whitener = whitening(inputs)
+        inputs -= mean
+        inputs = inputs @ whitener
         run = train(
             network,
-            *assemble(rng, rows, blur, hard),
-            Adam(rate, schedule=schedule, weight_decay=WEIGHT_DECAY),
+            inputs,
+            targets,
+            Adam(RATE, schedule=schedule, weight_decay=WEIGHT_DECAY),
             loss=MixedPinball(),
             batch_size=BATCH,
             epochs=EPOCHS,
@@ -50,12 +48,24 @@ def teach(
         )
         network = run.network
         print(f"The loss is {run.losses[-1]:.5f}, after {process_time():.0f} s of CPU time.")
-    return network
+    # The whitening is linear, so the first layer can take it over.
+    (W, *weights), (b, *biases) = network.weights, network.biases
+    return Network([W @ whitener, *weights], [b - W @ whitener @ mean, *biases], "relu")
+
+
+def whitening(inputs: Array) -> tuple[Array, Array]:
+    """The inputs' mean, and a symmetric matrix that leaves them nearly uncorrelated.
+
+    Means over similar spans are much alike, and what matters is how they differ. Adam has a rate
+    for each weight, but none for such a difference, and would be slow to learn from it.
+    """
+    variances, axes = np.linalg.eigh(np.cov(inputs.T, bias=True))
+    return inputs.mean(axis=0), axes / np.sqrt(variances + 0.03) @ axes.T
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     network = learn(ROUNDS, ROWS, parser.parse_args().seed)
     np.save(str(WEIGHTS), network.x.astype(np.float32))
     print(f"Wrote {network} to {WEIGHTS}.")

@@ -12,6 +12,7 @@ from bplib.forecasting.inputs import COMMON, GUESSES, INPUTS, Reading, squash
 from bplib.forecasting.pasts import REMEMBERED, Case, by_position
 from readseries import Season, Timeline
 from tools.forecaster import simulation as kinds
+from tools.forecaster.draws import maybe
 from tools.forecaster.patterns import Frame
 
 #: The chance of each season in a batch of simulated series. 365 stands for days with their dates,
@@ -37,26 +38,31 @@ class Recipe(NamedTuple):
 
 #: Rare series on which a view may well go wrong, each with its chance among them.
 HARD = {
-    Recipe(kinds.upset, 1, 7, 120): 0.11,
-    Recipe(kinds.upset, 4, 8, 48): 0.025,
+    Recipe(kinds.upset, 1, 7, 120): 0.1,
+    Recipe(kinds.upset, 4, 8, 48): 0.02,
     Recipe(kinds.upset, 7, 11, 48): 0.02,
-    Recipe(kinds.upset, 12, 18, 28): 0.125,
-    Recipe(kinds.upset, 12, 29, 72): 0.135,
-    Recipe(kinds.upset, 52, 78, 300): 0.015,
+    Recipe(kinds.upset, 12, 18, 28): 0.11,
+    Recipe(kinds.upset, 12, 29, 72): 0.115,
+    Recipe(kinds.upset, 52, 78, 300): 0.01,
     Recipe(kinds.counted, 1, 20, 120): 0.025,
     Recipe(kinds.counted, 12, 24, 100): 0.06,
     Recipe(kinds.straight, 1, 7, 60): 0.02,
-    Recipe(kinds.explosive, 1, 25, 150): 0.007,
-    Recipe(kinds.explosive, 12, 25, 100): 0.008,
-    Recipe(kinds.explosive, 365, 25, 150): 0.01,
-    Recipe(kinds.steady, 1, 300, REMEMBERED): 0.025,
-    Recipe(kinds.cyclic, 1, 40, 400): 0.06,
+    Recipe(kinds.paced, 1, 7, 25): 0.03,
+    Recipe(kinds.explosive, 1, 30, 250): 0.012,
+    Recipe(kinds.explosive, 7, 30, 150): 0.02,
+    Recipe(kinds.explosive, 12, 30, 100): 0.012,
+    Recipe(kinds.explosive, 365, 30, 150): 0.006,
+    Recipe(kinds.bubble, 1, 10, 100): 0.025,
+    Recipe(kinds.bubble, 4, 12, 100): 0.01,
+    Recipe(kinds.bubble, 12, 24, 150): 0.01,
+    Recipe(kinds.steady, 1, 300, REMEMBERED): 0.02,
+    Recipe(kinds.cyclic, 1, 40, 400): 0.055,
     Recipe(kinds.cyclic, 12, 60, 400): 0.01,
-    Recipe(kinds.climate, 12, 30, 120): 0.08,
-    Recipe(kinds.timetable, 365, 35, 250): 0.055,
-    Recipe(kinds.timetable, 365, 730, REMEMBERED): 0.07,
+    Recipe(kinds.climate, 12, 30, 120): 0.11,
+    Recipe(kinds.timetable, 365, 35, 250): 0.045,
+    Recipe(kinds.timetable, 365, 730, REMEMBERED): 0.05,
     Recipe(kinds.office, 7, 14, 63): 0.02,
-    Recipe(kinds.office, 24, 336, REMEMBERED): 0.12,
+    Recipe(kinds.office, 24, 336, REMEMBERED): 0.085,
 }
 
 
@@ -100,18 +106,18 @@ def simulated(rng: Generator, recipe: Recipe) -> list[Case]:
     """Cases with the same seasons and of about the same length, two from each series."""
     kind, season, shortest, longest = recipe
     cases, typical = [], shortest * (longest / shortest) ** rng.random()
-    seasons = calendar(rng, season, int(2.3 * typical))
+    seasons = calendar(rng, season, int(2.6 * typical) + 1)
     for _ in range(BATCH // 2):
         now = int(typical * rng.uniform(0.9, 1.15))
         steps = min(now, 400 if rng.random() < 0.3 else max(14, min(2 * season, 400)))
-        frame = Frame(
-            now + steps, now, [s._replace(places=s.places[: now + steps]) for s in seasons]
-        )
+        # Events are set just before `now`. An earlier origin would teach that one is always due.
+        origins = now, now + 1 + int(rng.integers(now // 5))
+        length = origins[1] + steps
+        frame = Frame(length, now, [s._replace(places=s.places[:length]) for s in seasons])
         values = kinds.simulate(rng, frame, kind)
         if rng.random() < 0.07:
             values[1 + np.flatnonzero(rng.random(now - 2) < rng.uniform(0, 0.2))] = np.nan
-        origins = now, int(rng.integers(max(4, 3 * now // 4), now))
-        cases += [Case(values, seasons, k, steps) for k in origins if not np.isnan(values[k - 1])]
+        cases += [Case(values, seasons, k, steps) for k in origins]
     return cases
 
 
@@ -166,8 +172,8 @@ def examples(rng: Generator, cases: list[Case], near: float) -> tuple[Array, Arr
     return inputs, squash((outcomes - reading.last[view]) / reading.units(view, step))
 
 
-def batches(rng: Generator, hard: float) -> Iterator[tuple[Array, Array]]:
-    """For each ordinary batch of simulated series there are `hard` from HARD, on average."""
+def batches(rng: Generator) -> Iterator[tuple[Array, Array]]:
+    """A fifth of the rows come from real series, and a third are hard."""
     m1, tourism = competition(M1), competition(Tourism)
     # M1 counts twice: it has series of many trades, and Tourism has those of one.
     collection = 2 * m1 + tourism + coarser(m1 + tourism)
@@ -175,19 +181,19 @@ def batches(rng: Generator, hard: float) -> Iterator[tuple[Array, Array]]:
     collection += [each for each in collection if each[1] == 1]
     while True:
         yield examples(rng, simulated(rng, ordinary(rng)), near=0.6)
-        for k in rng.choice(len(HARD), rng.poisson(hard), p=list(HARD.values())):
-            yield examples(rng, simulated(rng, list(HARD)[k]), near=0.3)
-        yield examples(rng, real(rng, collection, paired=rng.random() < 0.65), near=0.3)
+        if maybe(rng, 0.55):
+            recipe = list(HARD)[rng.choice(len(HARD), p=list(HARD.values()))]
+            yield examples(rng, simulated(rng, recipe), near=0.3)
+        if maybe(rng, 0.65):
+            yield examples(rng, real(rng, collection, paired=maybe(rng, 0.65)), near=0.3)
 
 
-def assemble(rng: Generator, count: int, blur: float, hard: float) -> tuple[Array, Array]:
-    """`count` rows of inputs, with noise of the size `blur`; and targets for `MixedPinball`."""
-    inputs, targets, done = np.empty((count, INPUTS)), np.empty((count, GUESSES + 1)), 0
-    for rows, outcomes in batches(rng, hard):
+def assemble(rng: Generator, count: int) -> tuple[Array, Array]:
+    """`count` rows of inputs, and their targets for `MixedPinball`."""
+    inputs, outcomes, done = np.empty((count, INPUTS)), np.empty(count), 0
+    for rows, targets in batches(rng):
         taken = slice(done, done := min(done + len(rows), count))
-        rows, outcomes = rows[: done - taken.start], outcomes[: done - taken.start]
-        inputs[taken] = rows + blur * rng.standard_normal(rows.shape, np.float32)
-        targets[taken] = np.column_stack([rows[:, COMMON : COMMON + GUESSES], outcomes])
+        inputs[taken], outcomes[taken] = rows[: done - taken.start], targets[: done - taken.start]
         if done == count:
             break
-    return inputs, targets
+    return inputs, np.column_stack([inputs[:, COMMON : COMMON + GUESSES], outcomes])

@@ -62,6 +62,13 @@ def straight(rng: Generator, frame: Frame) -> Array:
     return np.asarray(rng.choice([-1, 1]) * np.arange(frame.length) + noise)
 
 
+def paced(rng: Generator, frame: Frame) -> Array:
+    """Like a stock that is being used up: always one way, now faster and now slower."""
+    swings = echo(wander(rng, 2 * frame.length, between(rng, 2, 20)), rng.uniform(0.5, 0.9))
+    logs = between(rng, 0.1, 0.6) * swings[frame.length :]
+    return np.asarray(rng.choice([-1, 1]) * np.exp(logs).cumsum())
+
+
 def bent(rng: Generator, frame: Frame) -> Array:
     """Like sales after a launch or a peak: straight lines that meet at a few corners."""
     turns = rarely(rng, frame.length, 1 / frame.now)
@@ -72,12 +79,27 @@ def bent(rng: Generator, frame: Frame) -> Array:
 
 def explosive(rng: Generator, frame: Frame) -> Array:
     """Like an epidemic: it grows a thousandfold until it nears a ceiling, or dies away as fast."""
-    length, rate = frame.length, rng.choice([-1, 1, 1]) * between(rng, 4, 16) / frame.now
+    length, rate = frame.length, rng.choice([-1, 1]) * between(rng, 4, 16) / frame.now
     logs = np.cumsum(rate + rate * between(rng, 0.02, 0.6) * wander(rng, length, frame.now / 2))
-    logs -= logs[: frame.now].max() + rng.uniform(-3, 6)
+    logs -= logs[: frame.now].max() + rng.uniform(-3, 12)
     ripples = between(rng, 0.01, 0.6) * abs(rate) * shocks(rng, length)
     ripples += maybe(rng, 0.3) * rng.uniform(0, 0.3) * np.clip(patterns(rng, frame), -4, 4)
     return np.asarray(np.exp(ripples - np.logaddexp(0, -logs)))
+
+
+def bubble(rng: Generator, frame: Frame) -> Array:
+    """Like the price of sugar: a surge that is about to peak, or just has, and may then collapse.
+
+    Without these, the only steep rises would be epidemics, and the network would expect one.
+    """
+    rise = between(rng, 2, 2 + frame.now / 4)
+    since = (np.arange(frame.length) - frame.now) / rise + rng.uniform(-0.5, 0.7)  # the peak
+    kept = rng.random() ** (0.7 * maybe(rng, 0.7))
+    after = kept + (1 - kept) * np.exp(-np.abs(since) / between(rng, 0.5, 2))
+    logs = np.where(since < 0, np.exp(-(np.abs(since) ** rng.uniform(1, 2))), after)
+    walk = np.cumsum(shocks(rng, frame.length) + rng.normal(0.1, 0.3))
+    logs = between(rng, 0.3, 2.5) * (logs + between(rng, 0.02, 0.25) * walk / rise**0.5)
+    return np.asarray(np.exp(np.clip(logs - logs[: frame.now].max(), -8, 8)))
 
 
 def cyclic(rng: Generator, frame: Frame) -> Array:
@@ -120,7 +142,7 @@ def counted(rng: Generator, frame: Frame) -> Array:
     """Like orders for a spare part: small whole numbers, and often mostly zeros."""
     pace = between(rng, 0.05, 0.7) * wander(rng, frame.length, between(rng, 5, 200))
     pace += maybe(rng, 0.3) * rng.uniform(0, 0.7) * np.clip(patterns(rng, frame), -4, 4)
-    orders = rng.poisson(between(rng, 0.05, 5) * np.exp(pace))
+    orders = rng.poisson(between(rng, 0.025, 5) * np.exp(pace))
     items = 1 + rng.poisson(maybe(rng, 0.5) * between(rng, 0.5, 10), frame.length)
     return np.asarray(orders * items, dtype=float)
 
@@ -198,16 +220,16 @@ def weather(rng: Generator, frame: Frame) -> Array:
 
 #: The chance of each kind: with no season, with one of up to 12 periods, and with any other.
 KINDS: dict[Kind, tuple[float, float, float]] = {
-    rough: (0.475, 0.445, 0.215),
-    smooth: (0.16, 0.06, 0.02),
-    steady: (0.17, 0.14, 0.12),
-    straight: (0.02, 0.01, 0.005),
+    rough: (0.55, 0.54, 0.26),
+    smooth: (0.14, 0.06, 0.02),
+    steady: (0.14, 0.12, 0.11),
+    straight: (0.015, 0.01, 0.005),
     bent: (0.015, 0.03, 0.015),
-    stepped: (0.05, 0.035, 0.02),
-    upset: (0.04, 0.07, 0.06),
-    counted: (0.05, 0.08, 0.03),
+    stepped: (0.045, 0.03, 0.02),
+    upset: (0.035, 0.05, 0.045),
+    counted: (0.04, 0.06, 0.03),
     total: (0.02, 0.02, 0.02),
-    timetable: (0, 0.11, 0.365),
+    timetable: (0, 0.08, 0.345),
     weather: (0, 0, 0.13),
 }
 
